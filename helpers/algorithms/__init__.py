@@ -1,0 +1,1 @@
+"""The fast algorithms: arrays in, arrays out. No files, plots or settings."""

@@ -1,0 +1,109 @@
+"""Grow the median-split tree a whole level at a time, touching only the non-zero values.
+
+The invariant: a *run* holds one feature's non-zero values within one node, in rising order, and
+all the runs of a level lie end to end. The values are sorted once. Moving to the next level
+keeps their order, so a median is only ever index arithmetic.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+from scipy.special import xlogy
+
+from helpers.algorithms.checks import Matrix
+from helpers.algorithms.nodes import Nodes
+from helpers.algorithms.runs import Runs
+
+TIE_NATS = 1e-12
+
+
+class Splits(NamedTuple):
+    """The nodes of a level that split, in order, with each one's winning run."""
+
+    node: np.ndarray
+    run: np.ndarray
+    median: np.ndarray
+
+
+def grow(X: Matrix, labels: np.ndarray, n_classes: int, max_depth: int | None) -> Nodes:
+    """The tree for labels 0 to n_classes - 1."""
+    n_log_n = xlogy(*[np.arange(len(labels) + 1.0)] * 2)
+    runs = Runs.of(X)
+    rows, node_of_row = np.arange(len(labels)), np.zeros(len(labels), np.intp)
+    counts = np.bincount(labels, minlength=n_classes)[None]
+    labels = labels.astype(np.int32)
+    levels = []
+
+    while len(counts):
+        feature, threshold = np.zeros(len(counts), np.intp), np.full(len(counts), np.inf)
+        levels.append((feature, threshold, counts))
+        if len(levels) - 1 == max_depth or not len(runs.node) or not is_mixed(counts).any():
+            break
+        constant = runs.constant(counts.sum(axis=1)[runs.node])
+        splits = best_splits(runs, labels, counts, n_log_n)
+        feature[splits.node], threshold[splits.node] = runs.feature[splits.run], splits.median
+
+        # Send each row right or left: first as if its value were 0, then by its stored value.
+        goes_right = np.zeros(len(labels), bool)
+        goes_right[rows] = threshold[node_of_row] < 0
+        entries = runs.entries_of(splits.run)
+        medians = splits.median.repeat(runs.length[splits.run])
+        goes_right[runs.row[entries]] = runs.value[entries] > medians
+
+        left_child = np.full(len(counts), -2)
+        left_child[splits.node] = 2 * np.arange(len(splits.node))
+        node_of_row = left_child[node_of_row] + goes_right[rows]
+        rows, node_of_row = rows[node_of_row >= 0], node_of_row[node_of_row >= 0]
+        cells = node_of_row * n_classes + labels[rows]
+        counts = np.bincount(cells, minlength=2 * len(splits.node) * n_classes)
+        counts = counts.reshape(-1, n_classes)
+
+        # Rows of pure children have arrived; the runs go on without them.
+        side = np.full(len(labels), -1, np.int8)
+        side[rows] = np.where(is_mixed(counts)[node_of_row], goes_right[rows], -1)
+        runs = runs.divide(side, left_child, constant)
+
+    return Nodes.link(*map(np.concatenate, zip(*levels)))
+
+
+def is_mixed(counts: np.ndarray) -> np.ndarray:
+    return np.count_nonzero(counts, axis=1) > 1
+
+
+def best_splits(runs: Runs, labels: np.ndarray, counts: np.ndarray, n_log_n: np.ndarray) -> Splits:
+    """In each node, the feature whose median split leaves the least entropy."""
+    sizes = counts.sum(axis=1)
+    size = sizes[runs.node]
+    median = runs.lower_medians(size)
+    cut = runs.first_above(median)
+
+    # The zeros are not stored, so count the side that has none, and subtract for the other.
+    n_stored = np.where(median < 0, cut - runs.start, runs.stop - cut)
+    valid = ((n_stored > 0) & (n_stored < size)).nonzero()[0]
+    node, n_stored = runs.node[valid], n_stored[valid]
+    halves = class_counts(runs, cut, labels, counts.shape[1])
+    # Deep nodes hold few of the classes, so look only at those that are present.
+    present = sparse.csr_array(counts)[node]
+    stored_half = (2 * valid + (median[valid] >= 0)).repeat(np.diff(present.indptr))
+    one_side = halves.take(stored_half * counts.shape[1] + present.indices)
+    by_class = n_log_n.take(one_side) + n_log_n.take(present.data - one_side)
+
+    # n rows with class counts c hold n log n - Σ c log c nats.
+    nats = n_log_n[n_stored] + n_log_n[size[valid] - n_stored]
+    nats -= np.add.reduceat(by_class, present.indptr[:-1])
+
+    least = np.full(len(counts), np.inf)
+    np.minimum.at(least, node, nats)
+    tied = valid[nats <= (least + TIE_NATS * sizes)[node]]
+    # A node's runs are in feature order, so its first tied run has the lowest feature.
+    nodes, first = np.unique(runs.node[tied], return_index=True)
+    return Splits(nodes, tied[first], median[tied[first]])
+
+
+def class_counts(runs: Runs, cut: np.ndarray, labels: np.ndarray, n_classes: int) -> np.ndarray:
+    """Row 2i counts the classes of run i before its cut, and row 2i + 1 those from it on."""
+    bounds = np.append(np.column_stack([runs.start, cut]), len(runs.row))
+    # A sparse table with one entry per value sums its repeats when it is written out.
+    entries = np.ones(len(runs.row), np.int32), labels.take(runs.row), bounds.astype(np.int32)
+    return sparse.csr_array(entries, shape=(2 * len(cut), n_classes)).toarray()

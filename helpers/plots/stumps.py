@@ -1,0 +1,70 @@
+"""Stumps and boosted stumps, drawn over their data."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from helpers.algorithms.stump import StumpRegressor
+from helpers.datasets import Dataset
+from helpers.plots.theme import ACCENT, COLOURS, GREY, INK, Figure, new_figure
+
+MAX_DOTS = 2000
+
+
+def dots(ax: Axes, x: np.ndarray, y: np.ndarray, colour: str = COLOURS["train"]) -> None:
+    ax.plot(x[:MAX_DOTS], y[:MAX_DOTS], ".", color=colour, alpha=0.5, markersize=4)
+
+
+def target_label(data: Dataset) -> str:
+    return f"{data.target_name} ({data.unit})" if data.unit else data.target_name
+
+
+def rss_beside_data(
+    title: str, data: Dataset, stump: StumpRegressor, splits: Mapping[int, float]
+) -> Figure:
+    """For each feature and threshold: that stump over the data, beside every threshold's RSS."""
+    figure, axes = new_figure(
+        title, len(splits), 2, 0.5 + 2.1 * len(splits), sharex="row", sharey="col"
+    )
+    for (left_ax, right_ax), (feature, threshold) in zip(axes, splits.items()):
+        x, y, name = data.X_train[:, feature], data.y_train, data.feature_names[feature]
+        dots(left_ax, x, y)
+        means = y[x < threshold].mean(), y[x >= threshold].mean()
+        left_ax.hlines(means, [x.min(), threshold], [threshold, x.max()], ACCENT, linewidth=2.2)
+        left_ax.set(xlabel=name, ylabel=target_label(data))
+
+        right_ax.plot(*stump.rss_curves_[feature], color=COLOURS["train"])
+        right_ax.plot(
+            threshold, np.sum((y - np.where(x < threshold, *means)) ** 2), "o", color=ACCENT
+        )
+        right_ax.set(xlabel=f"threshold on {name}", ylabel="training RSS")
+        right_ax.yaxis.set_major_formatter("{x:,.6g}")
+        for ax in (left_ax, right_ax):
+            ax.axvline(threshold, color=INK, linestyle="--", linewidth=0.8)
+    return figure
+
+
+def fit_and_residuals(
+    title: str, data: Dataset, feature: int, stages: Mapping[str, np.ndarray]
+) -> Figure:
+    """For each named stage: its fitted values over the training data, and what they leave."""
+    figure, axes = new_figure(title, 2, len(stages), 4, sharex=True, sharey="row")
+    x, y = data.X_train[:, feature], data.y_train
+    for (top, bottom), (name, fitted) in zip(axes.T, stages.items()):
+        dots(top, x, y)
+        dots(top, x, fitted, ACCENT)
+        dots(bottom, x, y - fitted, GREY)
+        bottom.axhline(0, color=INK, linewidth=0.8)
+        top.set_title(name)
+        bottom.set_xlabel(data.feature_names[feature])
+    axes[0, 0].set_ylabel(target_label(data))
+    axes[1, 0].set_ylabel("residual")
+    figure.legend(
+        axes[0, 0].lines,
+        ["training rows", "fitted values"],
+        loc="outside lower center",
+        ncols=2,
+        markerscale=2,
+    )
+    return figure

@@ -1,0 +1,57 @@
+"""One look for every figure."""
+
+import io
+import textwrap
+from base64 import b64encode
+from typing import Any
+
+import matplotlib.figure
+import numpy as np
+from matplotlib import rcParams
+
+# Okabe and Ito's colour-blind-safe palette. The three sets keep their colours everywhere.
+COLOURS = {"train": "#0072B2", "valid": "#E69F00", "test": "#009E73", "oob": "#CC79A7"}
+NAMES = {"train": "training", "valid": "validation", "test": "test", "oob": "out of bag"}
+OTHERS = ["#332288", "#D55E00", "#56B4E9", "#882255", "#777777", "#999933"]
+INK, ACCENT, GREY = "#222222", "#D55E00", "#888888"
+WIDTH_INCHES, WIDTH_PIXELS, DPI = 7.2, 760, 190
+TITLE_LETTERS = 84
+
+rcParams.update(
+    {
+        "font.size": 9,
+        "axes.titlesize": 9,
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "axes.edgecolor": GREY,
+        "axes.formatter.useoffset": False,
+        "grid.color": "#E8E8E8",
+        "legend.frameon": False,
+        "lines.linewidth": 1.6,
+        "text.parse_math": False,  # a column named "cost in $ or $k" is text, not maths
+    }
+)
+
+
+class Figure(matplotlib.figure.Figure):
+    """A figure that shows itself as a sharp PNG, with its title as the alternative text."""
+
+    def png(self) -> bytes:
+        buffer = io.BytesIO()
+        self.savefig(buffer, format="png", metadata={"Software": None})
+        return buffer.getvalue()
+
+    def _repr_mimebundle_(self, **_: Any) -> tuple[dict, dict]:
+        alt = " ".join(self.get_suptitle().split())
+        data = {"image/png": b64encode(self.png()).decode(), "text/plain": f"Figure: {alt}"}
+        return data, {"image/png": {"width": WIDTH_PIXELS, "alt": alt}}
+
+
+def new_figure(
+    title: str, rows: int = 1, columns: int = 1, height: float = 3.1, **shared: Any
+) -> tuple[Figure, np.ndarray]:
+    """A titled figure, and its (rows, columns) axes."""
+    figure = Figure((WIDTH_INCHES, height), DPI, layout="constrained")
+    title = textwrap.fill(title, TITLE_LETTERS)
+    figure.suptitle(title, x=0.01, ha="left", fontsize=10, fontweight="bold", color=INK)
+    return figure, figure.subplots(rows, columns, squeeze=False, **shared)

@@ -1,0 +1,85 @@
+"""Run a notebook headlessly, with its progress on the console."""
+
+import re
+import sys
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from jupyter_client import AsyncKernelManager
+from jupyter_client.kernelspec import KernelSpecManager
+from nbclient.exceptions import CellExecutionError, DeadKernelError
+from nbconvert.preprocessors import ExecutePreprocessor
+from nbformat import NotebookNode
+from tqdm import tqdm
+
+from helpers.errors import InputError
+
+WIDGET = "application/vnd.jupyter.widget-view+json"
+
+
+class OwnKernel(AsyncKernelManager):
+    """Always this environment's Python, whichever kernels the user has registered."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]), **options)
+
+
+class Runner(ExecutePreprocessor):
+    def __init__(self, bar: tqdm) -> None:
+        super().__init__(
+            kernel_name="python3",
+            kernel_manager_class=OwnKernel,
+            timeout=None,
+            record_timing=False,
+            store_widget_state=False,
+            coalesce_streams=True,
+        )
+        self.bar = bar
+
+    def preprocess_cell(self, cell: NotebookNode, resources: dict, index: int) -> tuple:
+        result = super().preprocess_cell(cell, resources, index)
+        self.bar.set_postfix_str("", refresh=False)
+        self.bar.update()
+        return result
+
+    def output(self, outs: list, msg: dict, display_id: str | None, cell_index: int) -> Any:
+        """A cell's own progress bar belongs on the console, and a widget leaves its picture."""
+        content = msg["content"]
+        text = content.get("text", "")
+        if "\r" in text or (content.get("name") == "stderr" and not text.strip()):
+            self.bar.set_postfix_str(re.sub(r"\|.*\|", "", text.split("\r")[-1].strip()))
+            return None
+        content.get("data", {}).pop(WIDGET, None)
+        return super().output(outs, msg, display_id, cell_index)
+
+
+def execute(path: Path, folder: Path) -> NotebookNode:
+    """The notebook with fresh outputs, from a kernel started in `folder`. The file is untouched."""
+    try:
+        notebook = nbformat.read(path, as_version=4)
+    except (ValueError, nbformat.ValidationError):
+        raise InputError(f"{path} is not a valid notebook. Restore it, or move it away.") from None
+    layout = "{desc:22} {n}/{total} cells, {elapsed}{postfix}"
+    with tqdm(desc=path.stem, total=len(notebook.cells), bar_format=layout, file=sys.stdout) as bar:
+        try:
+            Runner(bar).preprocess(notebook, {"metadata": {"path": folder}})
+        except CellExecutionError as error:
+            cause = (
+                error.evalue if error.ename == "InputError" else f"{error.ename}: {error.evalue}"
+            )
+            raise InputError(f"{path.name}, cell {bar.n + 1}: {cause}") from None
+        except DeadKernelError:
+            raise InputError(
+                f"{path.name}, cell {bar.n + 1}: the run was interrupted, or ran out of memory. "
+                "Finished work is cached, so running again resumes it."
+            ) from None
+    for warning in page_record(notebook).get("warnings", []):
+        print(f"  {warning}")
+    return notebook
+
+
+def page_record(notebook: NotebookNode) -> dict:
+    """What the notebook's Page says of its data, warnings and answers."""
+    outputs = (output for cell in notebook.cells for output in cell.get("outputs", []))
+    return next((o.metadata["page"] for o in outputs if "page" in o.get("metadata", {})), {})
