@@ -29,5 +29,6 @@ setup: .venv/installed
 .venv/installed: pyproject.toml requirements.lock
 	$(PYTHON) -m venv .venv
 	.venv/bin/python -m pip install --quiet uv
-	.venv/bin/python -m uv pip install --quiet --python .venv/bin/python -r requirements.lock -e .
+	.venv/bin/python -m uv pip install --quiet --compile-bytecode --python .venv/bin/python \
+		-r requirements.lock -e .
 	@touch $@

@@ -63,11 +63,12 @@ def network() -> None:
         race_epochs(data.source, data, layers, "relu")
 
     square = np.ones((2000, 2000), np.float32, order="F")
-    best = fastest(on_any_threads(Contender("sgemm", partial(sgemm, 1.0, square, square))))
-    peak = 2 * 2000**3 / best.seconds
+    products = on_any_threads(Contender("sgemm", partial(sgemm, 1.0, square, square)))
+    one, every = (2 * 2000**3 / fastest(runs).seconds for runs in (products[:1], products))
     # Forward and update in both layers, and one product to pass the gradient back.
     first, second = (m * n for m, n in pairwise([784, 100, 26]))
     rate = 2 * len(letters.y_train) * (2 * first + 3 * second) / seconds[(100,), "sigmoid"]
     print(
-        f"\nAt 100 units: {rate / 1e9:.0f} GFLOP/s, {rate / peak:.0%} of sgemm's {peak / 1e9:.0f}."
+        f"\nAt 100 units: {rate / 1e9:.0f} GFLOP/s. That is {rate / one:.0%} of a large `sgemm` on "
+        f"one core ({one / 1e9:.0f}), and {rate / every:.0%} of it on all ({every / 1e9:.0f})."
     )

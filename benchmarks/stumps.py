@@ -21,7 +21,8 @@ WIDE_SHAPES = [(1000, 100), (30_000, 100), (1000, 500), (20_000, 500)]
 
 
 def fit_lightgbm(data: Dataset, rounds: int, threads: int, layout: str) -> lightgbm.Booster:
-    options = {"num_leaves": 2, "learning_rate": RATE, "num_threads": threads, layout: True}
+    options: dict[str, Any] = {"num_leaves": 2, "learning_rate": RATE}
+    options |= {"num_threads": threads, layout: True}
     options |= {"min_data_in_leaf": 1, "min_data_in_bin": 1, "boost_from_average": False}
     options |= {"objective": "l2", "metric": "none", "verbose": -1}
     booster = lightgbm.Booster(

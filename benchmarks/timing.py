@@ -1,7 +1,9 @@
 """Time each contender in a process of its own, and print the result as a Markdown row."""
 
+import ctypes
 import multiprocessing
 import os
+import platform
 import resource
 import sys
 import time
@@ -12,7 +14,7 @@ from typing import Any, NamedTuple
 from threadpoolctl import threadpool_limits
 
 THREADS = sorted({1, os.cpu_count() or 1})
-SECONDS_OF_REPEATS = 1.0
+REPEAT_SECONDS = 0.5
 MIN_RUNS, LONG_SECONDS = 3, 3.0
 HEADER = (
     "| Work | Ours | Fastest peer | Peer's time | Ratio | Quality, ours / peer | MB, ours / peer |\n"
@@ -42,8 +44,10 @@ def peak_megabytes() -> float:
 
 def time_here(contender: Contender, pipe: Connection) -> None:
     with threadpool_limits(contender.blas_threads, "blas"):
-        before, times = peak_megabytes(), list[float]()
-        while sum(times) < (SECONDS_OF_REPEATS if len(times) >= MIN_RUNS else LONG_SECONDS):
+        before, times, began = peak_megabytes(), list[float](), time.perf_counter()
+        while time.perf_counter() < began + (
+            REPEAT_SECONDS if len(times) >= MIN_RUNS else LONG_SECONDS
+        ):
             result, started = None, time.perf_counter()
             result = contender.run()
             times.append(time.perf_counter() - started)
@@ -57,6 +61,8 @@ def fastest(contenders: list[Contender]) -> Timing:
     """A forked process each, so that none inherits another's thread pool or peak memory."""
     timings = []
     for contender in contenders:
+        if platform.libc_ver()[0] == "glibc":  # or the child would reuse our freed memory unseen
+            ctypes.CDLL(None).malloc_trim(0)
         receiver, sender = multiprocessing.Pipe(duplex=False)
         process = multiprocessing.get_context("fork").Process(
             None, time_here, None, (contender, sender)

@@ -38,9 +38,8 @@ def main() -> None:
 def with_settings(command: Callable) -> Callable:
     """An option for each setting. One that is left out comes from its environment variable."""
     for setting in reversed(fields(Settings)):
-        switch = {"is_flag": True} if setting.type is bool else {}
-        text = f"{setting.metadata['help']} [{setting.name.upper()}]"
-        command = click.option(f"--{setting.name}", default=None, help=text, **switch)(command)
+        text, is_flag = f"{setting.metadata['help']} [{setting.name.upper()}]", setting.type is bool
+        command = click.option(f"--{setting.name}", is_flag=is_flag, help=text)(command)
     return command
 
 

@@ -6,8 +6,9 @@ that fits the residuals r best has the largest |z_k|, and its fit is mean(r) + z
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from numbers import Integral, Real
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from scipy.linalg.blas import daxpy, idamax
@@ -39,6 +40,35 @@ def boost(
     return picks, steps
 
 
+class History(NamedTuple):
+    """What `boost` did, from which the model after any round can be rebuilt."""
+
+    picks: np.ndarray  # one per round
+    steps: np.ndarray
+    feature: np.ndarray  # one per candidate
+    threshold: np.ndarray
+    share: np.ndarray
+    mean: float
+    rate: float
+
+    def models(self, rounds: Sequence[int] | np.ndarray) -> Iterator[tuple[float, Shapes]]:
+        """The intercept and the step functions after each of the given numbers of rounds."""
+        weights = np.zeros(len(self.feature))
+        for done, b in pairwise([0, *rounds]):
+            weights += np.bincount(self.picks[done:b], self.steps[done:b], len(weights))
+            used, shapes = weights.nonzero()[0], {}
+            for feature in np.unique(self.feature[used]).tolist():
+                slots = used[self.feature[used] == feature]
+                # A stump adds its weight to every bin left of its threshold, and is centred.
+                heights = np.append(weights[slots][::-1].cumsum()[::-1], 0)
+                shapes[feature] = (
+                    self.threshold[slots],
+                    heights - weights[slots] @ self.share[slots],
+                )
+            # Each round also takes a share η off the mean residual.
+            yield self.mean * (1 - (1 - self.rate) ** b), shapes
+
+
 class BoostedStumpsRegressor(RegressorMixin, BaseEstimator):
     """From f = 0, add `learning_rate` times the best stump for the residuals, again and again.
 
@@ -46,6 +76,10 @@ class BoostedStumpsRegressor(RegressorMixin, BaseEstimator):
     thresholds at its quantiles (None: every midpoint). The fitted model is `intercept_` plus
     one step function per feature, `shapes_`, so predicting costs the same for any length of run.
     """
+
+    intercept_: float
+    shapes_: Shapes
+    _history: History
 
     def __init__(
         self,
@@ -69,10 +103,10 @@ class BoostedStumpsRegressor(RegressorMixin, BaseEstimator):
         y = y.astype(np.float64)
 
         candidates = Candidates(X, self.thresholds, self.max_bins)
-        self._picks, self._steps = boost(candidates, y, self.n_estimators, self.learning_rate)
-        self._stumps = candidates.feature, candidates.threshold, candidates.share
-        self._mean, self._decay = y.mean(), 1 - self.learning_rate
-        self.intercept_, self.shapes_ = next(self._stages([self.n_estimators]))
+        picks, steps = boost(candidates, y, self.n_estimators, self.learning_rate)
+        stumps = candidates.feature, candidates.threshold, candidates.share
+        self._history = History(picks, steps, *stumps, y.mean(), self.learning_rate)
+        self.intercept_, self.shapes_ = next(self._history.models([self.n_estimators]))
         return self
 
     def predict(self, X: Matrix) -> np.ndarray:
@@ -83,27 +117,11 @@ class BoostedStumpsRegressor(RegressorMixin, BaseEstimator):
     ) -> Iterator[np.ndarray]:
         """The prediction after each of the given numbers of rounds (default: after every one)."""
         X = rows_to_predict(self, X)
-        rounds = range(1, len(self._picks) + 1) if rounds is None else rounds
-        if (np.diff(rounds, prepend=0, append=len(self._picks)) < 0).any():
-            raise ValueError(f"rounds must rise, from 0 to at most {len(self._picks)}.")
-        return (add_up(X, *stage) for stage in self._stages(rounds))
-
-    def _stages(self, rounds: Sequence[int] | np.ndarray) -> Iterator[tuple[float, Shapes]]:
-        feature, threshold, share = self._stumps
-        weights, done = np.zeros(len(feature)), 0
-        for b in rounds:
-            weights += np.bincount(self._picks[done:b], self._steps[done:b], len(weights))
-            done = b
-            used = weights.nonzero()[0]
-            shapes = {}
-            for slots in np.split(used, np.diff(feature[used]).nonzero()[0] + 1):
-                if len(slots):
-                    # A stump adds its weight to every bin left of its threshold.
-                    heights = np.append(weights[slots][::-1].cumsum()[::-1], 0)
-                    centre = weights[slots] @ share[slots]
-                    shapes[int(feature[slots[0]])] = threshold[slots], heights - centre
-            # Each round also takes a share η off the mean residual.
-            yield self._mean * (1 - self._decay**b), shapes
+        last = len(self._history.picks)
+        rounds = range(1, last + 1) if rounds is None else rounds
+        if (np.diff(rounds, prepend=0, append=last) < 0).any():
+            raise ValueError(f"rounds must rise, from 0 to at most {last}.")
+        return (add_up(X, *model) for model in self._history.models(rounds))
 
 
 def add_up(X: np.ndarray, intercept: float, shapes: Shapes) -> np.ndarray:

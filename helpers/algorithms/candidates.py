@@ -107,8 +107,9 @@ def find_bins(values: np.ndarray, edges: np.ndarray) -> np.ndarray:
         return edges.searchsorted(values, "right")
 
     def cell(x: np.ndarray) -> np.ndarray:
-        position = np.subtract(x, edges[0], dtype=np.float64)
-        position *= GRID_CELLS / np.ptp(edges)
+        with np.errstate(over="ignore"):  # an infinite position is clipped like any far one
+            position = np.subtract(x, edges[0], dtype=np.float64)
+            position *= GRID_CELLS / np.ptp(edges)
         position += 1
         return position.clip(0, GRID_CELLS + 2, out=position).astype(np.intp)
 

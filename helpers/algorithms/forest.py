@@ -98,6 +98,9 @@ def pool_rows(
     X: Matrix, y: np.ndarray, eval_sets: LabelledSets
 ) -> tuple[Pool, np.ndarray, LabelledSets]:
     """The pool, the classes, and each evaluation set as rows of the pool with their labels."""
+    frames = [rows for rows in (X, *(X for X, _ in eval_sets.values())) if hasattr(rows, "columns")]
+    if len({tuple(frame.columns) for frame in frames}) > 1:
+        raise ValueError("Every set needs the same column names, in the same order.")
     sets = [check_X_y(*pair, "csr", dtype=np.float32) for pair in [(X, y), *eval_sets.values()]]
     matrices, targets = [sparse.csr_array(X) for X, _ in sets], [y for _, y in sets]
     if len(widths := {X.shape[1] for X in matrices}) > 1:

@@ -82,11 +82,11 @@ def best_splits(runs: Runs, labels: np.ndarray, counts: np.ndarray, n_log_n: np.
     n_stored = np.where(median < 0, cut - runs.start, runs.stop - cut)
     valid = ((n_stored > 0) & (n_stored < size)).nonzero()[0]
     node, n_stored = runs.node[valid], n_stored[valid]
-    halves = class_counts(runs, cut, labels, counts.shape[1])
+    stored = class_counts(runs, cut, 2 * valid + (median[valid] >= 0), labels, counts.shape[1])
     # Deep nodes hold few of the classes, so look only at those that are present.
     present = sparse.csr_array(counts)[node]
-    stored_half = (2 * valid + (median[valid] >= 0)).repeat(np.diff(present.indptr))
-    one_side = halves.take(stored_half * counts.shape[1] + present.indices)
+    offsets = np.arange(0, stored.size, counts.shape[1]).repeat(np.diff(present.indptr))
+    one_side = stored.take(offsets + present.indices)
     by_class = n_log_n.take(one_side) + n_log_n.take(present.data - one_side)
 
     # n rows with class counts c hold n log n - Σ c log c nats.
@@ -101,9 +101,13 @@ def best_splits(runs: Runs, labels: np.ndarray, counts: np.ndarray, n_log_n: np.
     return Splits(nodes, tied[first], median[tied[first]])
 
 
-def class_counts(runs: Runs, cut: np.ndarray, labels: np.ndarray, n_classes: int) -> np.ndarray:
-    """Row 2i counts the classes of run i before its cut, and row 2i + 1 those from it on."""
-    bounds = np.append(np.column_stack([runs.start, cut]), len(runs.row))
-    # A sparse table with one entry per value sums its repeats when it is written out.
-    entries = np.ones(len(runs.row), np.int32), labels.take(runs.row), bounds.astype(np.int32)
-    return sparse.csr_array(entries, shape=(2 * len(cut), n_classes)).toarray()
+def class_counts(
+    runs: Runs, cut: np.ndarray, halves: np.ndarray, labels: np.ndarray, n_classes: int
+) -> np.ndarray:
+    """The classes in the given halves: half 2i is run i before its cut, and 2i + 1 the rest."""
+    bounds = np.append(np.column_stack([runs.start, cut]), len(runs.row)).astype(np.int32)
+    entries = np.ones(len(runs.row), np.int32), runs.row, bounds
+    members = sparse.csr_array(entries, shape=(2 * len(cut), len(labels)))[halves]
+    # Put each row's label in its place. Writing the table out then sums the repeats.
+    entries = members.data, labels.take(members.indices), members.indptr
+    return sparse.csr_array(entries, shape=(len(halves), n_classes)).toarray()

@@ -38,6 +38,9 @@ class NeuralNetClassifier(ClassifierMixin, BaseEstimator):
     brought less than a share `tol` of all the fall in training loss (None: never).
     """
 
+    coefs_: list[np.ndarray]  # (inputs, outputs) for each layer
+    intercepts_: list[np.ndarray]
+
     def __init__(
         self,
         hidden_layer_sizes: Sequence[int] = (100,),
@@ -63,7 +66,7 @@ class NeuralNetClassifier(ClassifierMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, X: Matrix, y: np.ndarray) -> Self:
-        X, targets = self._prepare(X, y, classes=y, fresh=True)
+        X, targets = self._prepare(X, y, classes=None, fresh=True)
         while len(self.loss_curve_) < self.max_epochs and not has_settled(
             self.loss_curve_, self.tol
         ):
@@ -79,7 +82,7 @@ class NeuralNetClassifier(ClassifierMixin, BaseEstimator):
     def partial_fit(self, X: Matrix, y: np.ndarray, classes: np.ndarray | None = None) -> Self:
         """One more epoch. On the first call, give `classes` if y does not hold them all."""
         fresh = not hasattr(self, "coefs_")
-        self._run_epoch(*self._prepare(X, y, y if classes is None else classes, fresh))
+        self._run_epoch(*self._prepare(X, y, classes, fresh))
         return self
 
     def predict(self, X: Matrix) -> np.ndarray:
@@ -97,7 +100,7 @@ class NeuralNetClassifier(ClassifierMixin, BaseEstimator):
         return np.concatenate([layers.forward(as_columns(block))[-1].T for block in blocks])
 
     def _prepare(
-        self, X: Matrix, y: np.ndarray, classes: np.ndarray, fresh: bool
+        self, X: Matrix, y: np.ndarray, classes: np.ndarray | None, fresh: bool
     ) -> tuple[Matrix, np.ndarray]:
         """Checked rows and one-hot targets; on a fresh start, new weights too."""
         self._check_parameters()
@@ -106,15 +109,15 @@ class NeuralNetClassifier(ClassifierMixin, BaseEstimator):
         )
         check_classification_targets(y)
         if fresh:
-            self.classes_ = np.unique(classes)
+            self.classes_ = np.unique(y if classes is None else classes)
         targets = (y[:, None] == self.classes_).astype(self.dtype)
         if not (known := targets.any(axis=1)).all():
             raise ValueError(f"Label {y[~known][0]} is not among the classes {self.classes_}.")
         if fresh:
             self._initialise(targets)
         # BLAS updates in place only the arrays that have its own layout and type.
-        self.coefs_ = [np.require(W, self.dtype, "CW") for W in self.coefs_]
-        self.intercepts_ = [np.require(b, self.dtype, "CW") for b in self.intercepts_]
+        self.coefs_ = [np.require(W, self.dtype, ["C", "W"]) for W in self.coefs_]
+        self.intercepts_ = [np.require(b, self.dtype, ["C", "W"]) for b in self.intercepts_]
         return X, targets
 
     def _initialise(self, targets: np.ndarray) -> None:

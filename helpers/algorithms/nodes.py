@@ -46,10 +46,10 @@ class Nodes:
     @cached_property
     def levels(self) -> list[np.ndarray]:
         """The inner nodes at each depth, from the root down."""
-        levels, start, stop = [], 0, self.inner.searchsorted(1)
+        levels, start, stop = [], 0, int(self.inner.searchsorted(1))
         while start < stop:
             levels.append(self.inner[start:stop])
-            start, stop = stop, self.inner.searchsorted(2 * stop + 1)
+            start, stop = stop, int(self.inner.searchsorted(2 * stop + 1))
         return levels
 
     def leaves_of(self, X: Matrix) -> np.ndarray:
@@ -105,11 +105,13 @@ class Nodes:
 
 def cell_reader(X: Matrix) -> Callable[[Any, Any], Any]:
     """A function from rows and columns to the values of X there."""
-    if sparse.issparse(X):
+    if sparse.issparse(X) and X.shape[0] > 1:
         stored = sparse.csr_array(X)
         return lambda rows, columns: stored[rows, columns]
-    cells = X.ravel(order="K")
+    if sparse.issparse(X):
+        X = X.toarray()  # a single row
     if X.flags.f_contiguous:
+        cells = X.ravel(order="F")
         return lambda rows, columns: cells[columns * len(X) + rows]
     cells = X.ravel()
     return lambda rows, columns: cells[rows * X.shape[1] + columns]

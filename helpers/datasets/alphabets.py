@@ -35,11 +35,8 @@ def load_alphabets(path: str | Path | None = None) -> Dataset:
     patterns = {f"{name}.csv": rf"{name}\.(csv|tsv|txt)" for name in ("train", "test")}
     if found := io.find_set(files, patterns):
         return own_images(*found)
-    archive = io.find(files, r"gzip\.zip")
-    if not archive:
-        io.refuse_strangers(files, "gzip.zip (still zipped), or train.csv and test.csv")
-        archive = io.download(URL, folder / "gzip.zip", read_archive, SHA256)
-    return read_archive(archive)
+    archive = io.find_archive(files, "gzip.zip", "train.csv and test.csv")
+    return read_archive(archive or io.download(URL, folder / "gzip.zip", read_archive, SHA256))
 
 
 def own_images(train: Path, test: Path) -> Dataset:

@@ -62,6 +62,8 @@ def load_boston(
     chosen = [name.lower() for name in chosen] if assigned else chosen
     own = file != PACKAGED
     train, test = r_halves(len(values), seed)
+    if not (varies := np.ptp(values[train], axis=0) > 0)[-1] or not varies[:-1].any():
+        raise InputError(f"{file}: in the training half, the target and a feature must both vary.")
     return Dataset(
         source=f"Your table {file.name}"
         if own

@@ -58,12 +58,17 @@ def find_set(files: list[Path], patterns: dict[str, str]) -> list[Path]:
     return present
 
 
-def refuse_strangers(files: list[Path], expected: str) -> None:
-    """Falling back on the public data would pass it off as the user's, so stop instead."""
-    # An interrupted download leaves its temporary file, which is nobody's data.
-    strangers = [p for p in files if not re.fullmatch(r"tmp\w{8}", p.name)]
+def find_archive(files: list[Path], name: str, own_files: str) -> Path | None:
+    """The public archive, unless a file that may be the user's data would be passed over."""
+    archive = find(files, re.escape(name))
+    # A killed download leaves its temporary file, which is nobody's data.
+    strangers = [p for p in files if p != archive and not re.fullmatch(r"tmp\w{8}", p.name)]
     if strangers:
-        raise InputError(f"{strangers[0]} is not a known data file. Expected {expected}.")
+        raise InputError(
+            f"{strangers[0]} is not a known data file. Move it away, or rename it: this folder "
+            f"takes {name} (still zipped), or {own_files}."
+        )
+    return archive
 
 
 @contextmanager

@@ -20,7 +20,7 @@ def r_draws(seed: int) -> Iterator[int]:
 
 def r_halves(n: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
     """The rows that R (3.6 or newer) draws, in its order, and the rest. Both count from 0."""
-    draws, pool, drawn = r_draws(seed), list(range(n)), []
+    draws, pool, drawn = r_draws(seed), list(range(n)), list[int]()
     while len(drawn) < n // 2:
         bits, index = (len(pool) - 1).bit_length(), 0
         for _ in range(bits // 16 + 1):

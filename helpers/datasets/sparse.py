@@ -90,7 +90,7 @@ def parse_pairs(
     def refuse(wrong: np.ndarray, problem: str) -> None:
         if wrong.any():
             at = wrong.argmax()
-            number = numbers[bounds.searchsorted(at, "right") - 1]
+            number = numbers[int(bounds.searchsorted(at, "right")) - 1]
             raise InputError(f"{path}, line {number}: index {index[at]:.0f} {problem}")
 
     width = MAX_COLUMNS if n_columns is None else n_columns

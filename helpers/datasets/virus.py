@@ -54,12 +54,8 @@ def load_virus(path: str | Path | None = None) -> Dataset:
     if single := io.find(files, r".*\.(svm|libsvm)|(?!\d{4}-\d\d\.).*\.txt"):
         return own_single_file(single)
 
-    archive = io.find(files, r"dataset\.zip")
-    if not archive:
-        expected = "dataset.zip (still zipped), train_x.txt and its set, or one .svm file"
-        io.refuse_strangers(files, expected)
-        archive = io.download(URL, folder / "dataset.zip", read_archive, sha256=None)
-    return read_archive(archive)
+    archive = io.find_archive(files, "dataset.zip", "train_x.txt and its set, or one .svm file")
+    return read_archive(archive or io.download(URL, folder / "dataset.zip", read_archive, None))
 
 
 def own_sets(files: list[Path], matrices: list[sparse.csr_matrix], labels: list[Labels]) -> Dataset:

@@ -1,16 +1,16 @@
 """Outputs that read well in JupyterLab, on GitHub and in the report."""
 
 import inspect
+import time
 from collections.abc import Callable, Sequence
 from typing import Any
 
 import pandas as pd
 from IPython.display import Markdown, display
 
-from helpers.markdown import fenced, plain
+from helpers.markdown import fenced
 from helpers.plots.theme import WIDTH_PIXELS, Figure
 
-__all__ = ["check", "explore", "plain", "say", "show_code", "table"]
 WIDGET = "application/vnd.jupyter.widget-view+json"
 
 
@@ -57,6 +57,12 @@ def explore(draw: Callable[[Any], Figure], name: str, options: Sequence, start: 
     slider.observe(lambda change: setattr(picture, "value", draw(change.new).png()), "value")
     view = ipywidgets.VBox([slider, picture])._repr_mimebundle_()[WIDGET]
     display(still | {WIDGET: view}, metadata=metadata, raw=True)
+
+
+def timed(function: Callable, *arguments: Any) -> tuple[Any, float]:
+    """The result of a call, and the seconds that it took."""
+    started = time.perf_counter()
+    return function(*arguments), time.perf_counter() - started
 
 
 def check(answer: Any, is_right: Callable[[Any], Any]) -> None:

@@ -22,7 +22,8 @@ class OwnKernel(AsyncKernelManager):
     """Always this environment's Python, whichever kernels the user has registered."""
 
     def __init__(self, **options: Any) -> None:
-        super().__init__(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]), **options)
+        specs = KernelSpecManager(kernel_dirs=[])
+        super().__init__(kernel_spec_manager=specs, transport_encryption="auto", **options)
 
 
 class Runner(ExecutePreprocessor):

@@ -1,0 +1,172 @@
+import tracemalloc
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import array_shapes, arrays
+from sklearn.datasets import dump_svmlight_file
+from support import REFERENCE
+
+from helpers.datasets import load_virus, read_sparse, write_sparse
+from helpers.errors import InputError
+
+CLEAN = "3 4\n0:3 2:1.5\n\n3:-2\n"
+MATRIX = [[3, 0, 1.5, 0], [0, 0, 0, 0], [0, 0, 0, -2]]
+
+
+@pytest.fixture(scope="module")
+def path(tmp_path_factory):
+    return tmp_path_factory.mktemp("sparse") / "x.txt"
+
+
+def read(path, text):
+    path.write_bytes(text.encode())
+    return read_sparse(path)
+
+
+@pytest.mark.parametrize("name", ["integers", "floats_empty_rows"])
+def test_reads_what_pyxclib_wrote(name):
+    expected = np.loadtxt(REFERENCE / "sparse" / f"{name}.dense.csv", delimiter=",")
+    assert np.array_equal(read_sparse(REFERENCE / "sparse" / f"{name}.txt").toarray(), expected)
+
+
+def test_writes_what_pyxclib_wrote(path):
+    write_sparse(read_sparse(REFERENCE / "sparse" / "integers.txt"), path)
+    assert path.read_text() == (REFERENCE / "sparse" / "integers.txt").read_text()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\ufeff" + CLEAN.replace("\n", "\r\n"),
+        CLEAN.rstrip(),
+        CLEAN + "\n\n",
+        CLEAN.replace(" ", "\t"),
+        CLEAN.replace(" ", ","),
+        CLEAN.replace(" ", "   ").replace("\n", " \n "),
+        CLEAN.replace("0:3 2:1.5", "2:15e-1 1:0 0:3.0"),
+        "Training features\n\n" + CLEAN,
+    ],
+)
+def test_saved_forms(path, text):
+    assert read(path, text).toarray().tolist() == MATRIX
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (CLEAN[:-6], "line 1 promises 3 rows"),
+        (CLEAN + "1:1\n", "promises 3 rows, but 4"),
+        (CLEAN[:-3], "line 4: '3:'"),
+        (CLEAN[4:], "line 1: the data must start"),
+        (CLEAN.replace("3:-2", "4:1"), "line 4: index 4 is out of range"),
+        (CLEAN.replace("3:-2", "-1:1"), "line 4: '-1:1'"),
+        (CLEAN.replace("3:-2", "1:1 2:1 1:2"), "line 4: index 1 occurs twice"),
+        (CLEAN.replace("-2", "nan"), "line 4: '3:nan'"),
+        (CLEAN.replace("-2", "1e999"), "line 4: index 3 has an infinite value"),
+        (CLEAN.replace("1.5", "1,5"), "line 2: '5'"),
+    ],
+)
+def test_bad_files_name_the_line(path, text, message):
+    with pytest.raises(InputError, match=rf"x\.txt.*{message}"):
+        read(path, text)
+
+
+@pytest.mark.parametrize("header", ["1000000000 482", "9000000 482", "1 1000000000"])
+def test_a_boastful_header_costs_no_memory(path, header):
+    tracemalloc.start()
+    with pytest.raises(InputError, match=r"over the limit|promises"):
+        read(path, f"{header}\n0:1\n")
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 5e6
+
+
+values = st.just(0.0) | st.floats(allow_nan=False, allow_infinity=False)
+
+
+@given(arrays(float, array_shapes(min_dims=2, max_dims=2, min_side=0), elements=values))
+def test_any_matrix_round_trips(path, X):
+    write_sparse(X, path)
+    assert np.array_equal(read_sparse(path).toarray(), X)
+
+
+@settings(max_examples=600)
+@given(
+    st.integers(0, len(CLEAN)),
+    st.integers(0, 3),
+    st.text("0123456789: .,-+e\n\r\tx\0é", max_size=4),
+)
+def test_any_damage_round_trips_or_is_refused(path, at, removed, inserted):
+    try:
+        X = read(path, CLEAN[:at] + inserted + CLEAN[at + removed :])
+    except InputError as error:
+        assert "x.txt" in str(error)
+    else:
+        write_sparse(X, path)
+        assert np.array_equal(read_sparse(path).toarray(), X.toarray())
+
+
+def course_files(folder, labels="0\n1\n1\n", **replaced):
+    folder.mkdir(exist_ok=True)
+    texts = {
+        f"{s}_{xy}": text
+        for s in ("train", "valid", "test")
+        for xy, text in zip("xy", (CLEAN, labels))
+    }
+    for name, text in (texts | replaced).items():
+        if text is not None:
+            (folder / f"{name}.txt").write_bytes(text.encode())
+
+
+@pytest.mark.parametrize(
+    ("labels", "expected"),
+    [
+        ("\ufeff0.0\r\n\r\n 1.0\r\n1", [0, 1, 1]),
+        ("label\n-1\n+1\n1\n", [-1, 1, 1]),
+        ("Labels\nclass\nclean\nMalware\n malware \n", ["clean", "Malware", "Malware"]),
+    ],
+)
+def test_course_files_in_their_own_folder(labels, expected, tmp_path):
+    course_files(tmp_path / "ass3_parta_data", labels)
+    data = load_virus(tmp_path)
+    assert data.X_valid.toarray().tolist() == MATRIX
+    assert data.y_test.tolist() == expected
+
+
+@pytest.mark.parametrize(
+    ("replaced", "message"),
+    [
+        ({"valid_y": None}, "but not valid_y.txt"),
+        ({"test_y": "0\n1\n"}, "test_y.txt has 2 labels for 3 rows"),
+        ({"test_y": "0\n1\n1\n0\n"}, "test_y.txt has 4 labels"),
+        ({"test_y": "label\n0\n1\n"}, "test_y.txt, line 1"),
+        ({"test_y": "-1\n1\n1\n"}, "line 1: the label '-1' never occurs"),
+        ({"train_y": "0\nNaN\n1\n"}, "line 2: the label 'NaN' is missing"),
+        ({"test_x": CLEAN.replace("3 4", "3 5")}, "test_x.txt has 3 rows and 5 columns"),
+    ],
+)
+def test_bad_sets_name_the_cause(replaced, message, tmp_path):
+    course_files(tmp_path, **replaced)
+    with pytest.raises(InputError, match=message):
+        load_virus(tmp_path)
+
+
+def test_libsvm_files_single_or_split(counts, tmp_path):
+    for name, rows in counts.sets.items():
+        dump_svmlight_file(*rows, str(tmp_path / f"{name}.svm"), comment="a note")
+    data = load_virus(tmp_path)
+    assert (data.X_test != counts.X_test[:, : data.X_test.shape[1]]).nnz == 0
+    assert np.array_equal(data.y_valid, counts.y_valid)
+
+    (tmp_path / "valid.svm").unlink(), (tmp_path / "test.svm").unlink()
+    (tmp_path / "train.svm").rename(tmp_path / "all.svm")
+    assert [len(y) for _, y in load_virus(tmp_path).sets.values()] == [360, 120, 120]
+
+
+def test_an_unknown_file_is_not_passed_over(tmp_path):
+    (tmp_path / "mine.xlsx").write_text("x")
+    (tmp_path / "dataset.zip").write_text("x")
+    with pytest.raises(InputError, match=r"mine\.xlsx is not a known data file"):
+        load_virus(tmp_path)
