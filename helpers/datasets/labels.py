@@ -32,6 +32,10 @@ class Labels:
             raise InputError(f"{self.path}, line {line}: the label {label!r} {problem}")
 
 
+def as_numbers(text: pd.Series) -> pd.Series:
+    return pd.to_numeric(text.str.replace(",", "."), errors="coerce")
+
+
 def read_labels(path: Path, n_rows: int) -> Labels:
     """One label a line, for n_rows rows. Empty lines and a heading are left out."""
     lines = read_lines(path)
@@ -39,7 +43,7 @@ def read_labels(path: Path, n_rows: int) -> Labels:
     text = text[text != ""]
     surplus = max(0, len(text) - n_rows)
     top, rest = text[:surplus], text[surplus:]
-    if pd.to_numeric(top, errors="coerce").isna().all() and not top.isin(rest).any():
+    if as_numbers(top).isna().all() and not top.isin(rest).any():
         text = rest
     if len(text) != n_rows:
         raise InputError(f"{path} has {len(text)} labels for {n_rows} rows. Give one for each row.")
@@ -49,7 +53,7 @@ def read_labels(path: Path, n_rows: int) -> Labels:
 def to_classes(train: Labels, *others: Labels) -> list[np.ndarray]:
     """Integers if the labels are numbers, else strings; the same classes in every file."""
     sets = [train, *others]
-    numeric = pd.to_numeric(train.text, errors="coerce").notna().mean() > 0.9
+    numeric = as_numbers(train.text).notna().mean() > 0.9
     spelling: dict[str, str] = {}
     values = []
     for labels in sets:
@@ -57,7 +61,7 @@ def to_classes(train: Labels, *others: Labels) -> list[np.ndarray]:
             labels.text.str.lower().isin(NOT_LABELS), "is missing. Fix or remove the row."
         )
         if numeric:
-            numbers = pd.to_numeric(labels.text.str.replace(",", "."), errors="coerce")
+            numbers = as_numbers(labels.text)
             labels.refuse(
                 (numbers % 1 != 0) | (numbers.abs() > 2**53),
                 "is not a whole number. Labels must name classes.",

@@ -131,26 +131,30 @@ def find_header(rows: list[list[str]], width: int) -> tuple[int, list[str] | Non
     n_numbers = [sum(bool(NUMBER.fullmatch(cell)) for cell in row) for row in rows]
     usual = max(1, int(np.median(n_numbers[len(rows) // 2 :])))
 
-    def is_names(i: int) -> bool:
-        words = sum(not NUMBER.fullmatch(c) and c.lower() not in MISSING for c in rows[i])
-        counting = [c for c in rows[i] if c] == [
-            str(n) for n in range(len(rows[i]) - (not rows[i][0]))
-        ]
-        return (
-            (words >= max(2, width - 1) and n_numbers[i] < usual / 2)
-            or (words > width / 2 and n_numbers[i] <= usual / 3)
-            or (counting and width > 4)
-        )
-
     # Whatever stands above a header is a title, unless it is a whole row of numbers.
-    first_full = next(
-        (i for i, n in enumerate(n_numbers) if n >= usual and not is_names(i)), len(rows)
-    )
-    if headers := [i for i in range(first_full) if is_names(i)]:
-        names = rows[headers[-1]]
-        # R's write.table gives the column of row numbers no name at all.
-        numbered = [row[0] for row in rows[first_full:]] == [
-            str(n + 1) for n in range(len(rows) - first_full)
-        ]
-        return headers[-1] + 1, ["", *names] if numbered and len(names) == width - 1 else names
-    return next((i for i, n in enumerate(n_numbers) if n), len(rows)), None
+    header = None
+    for i, row in enumerate(rows):
+        filled = header is not None and sum(map(bool, rows[header])) >= max(2, width - 1)
+        if filled and n_numbers[i]:
+            break  # below a full header, a row with any number is data, however damaged
+        if is_counting(row) or (n_numbers[i] < usual and count_words(row) > width / 3):
+            header = i
+        elif n_numbers[i] >= usual:
+            break
+    if header is None or sum(map(bool, rows[header])) < min(2, width):
+        return next((i for i, n in enumerate(n_numbers) if n), len(rows)), None
+
+    # R's write.table gives its column of row numbers no name at all.
+    numbered = all(row[0] == str(n) for n, row in enumerate(rows[header + 1 :], 1))
+    unnamed = [""] if numbered and len(rows[header]) == width - 1 else []
+    return header + 1, unnamed + rows[header]
+
+
+def count_words(row: list[str]) -> int:
+    return sum(not NUMBER.fullmatch(cell) and cell.lower() not in MISSING for cell in row)
+
+
+def is_counting(row: list[str]) -> bool:
+    """Columns that pandas has named 0, 1, 2, ..., apart perhaps from the last."""
+    names = [cell for cell in row if cell][:-1]
+    return len(names) > 3 and names == [str(n) for n in range(len(names))]

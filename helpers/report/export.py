@@ -7,6 +7,7 @@ import pypandoc
 import typst
 from nbformat import NotebookNode
 
+from helpers.errors import InputError
 from helpers.report.compose import all_warnings, compose
 
 HERE = Path(__file__).parent
@@ -50,6 +51,9 @@ def export(notebooks: list[NotebookNode], reports: Path) -> None:
             f"--resource-path={work}",
         )
         convert("typst", "report.typ")
-        typst.compile(work / "report.typ", output=work / "report.pdf")
+        try:
+            typst.compile(work / "report.typ", output=work / "report.pdf")
+        except typst.TypstError as error:
+            raise InputError(f"The PDF could not be typeset: {error}. Check your edits.") from None
         for name in FILES:
             (work / name).replace(reports / name)
