@@ -1,6 +1,7 @@
 """Finding the user's files, reading them as text, and fetching a public archive."""
 
 import re
+import sys
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -8,6 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import charset_normalizer
+from tqdm import tqdm
 
 from helpers.errors import DownloadError, InputError
 
@@ -87,7 +89,8 @@ def download(url: str, path: Path, check: Callable[[Path], object], sha256: str 
     import pooch  # slow to import, and seldom needed
 
     def fetch_and_check(url: str, temporary: str, _: object) -> None:
-        pooch.HTTPDownloader(progressbar=True, timeout=TIMEOUT_SECONDS)(url, temporary, None)
+        with tqdm(None, path.name, 1, False, sys.stdout, unit="B", unit_scale=True) as bar:
+            pooch.HTTPDownloader(bar, 2**16, timeout=TIMEOUT_SECONDS)(url, temporary, None)
         check(Path(temporary))
 
     pooch.get_logger().setLevel("WARNING")

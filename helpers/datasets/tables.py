@@ -79,7 +79,7 @@ def read_table(path: Path) -> Table:
             if len(cells) != width:
                 raise InputError(
                     f"{path}, line {number}: {len(cells)} values, where other rows have {width}. "
-                    "Is the row cut off?"
+                    "Is the row cut off, or a note that is not data?"
                 )
             body[number] = text
         if not body:

@@ -1,6 +1,9 @@
 """Run a notebook headlessly, with its progress on the console."""
 
+import os
 import re
+import signal
+import subprocess
 import sys
 from pathlib import Path
 from typing import Any
@@ -16,6 +19,7 @@ from tqdm import tqdm
 from helpers.errors import InputError
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
+BAR_FRAME = re.compile(r"\r[^\r\n]*(?=\r(?!\n)|\Z)")  # text that the next frame overwrites
 
 
 class OwnKernel(AsyncKernelManager):
@@ -24,6 +28,10 @@ class OwnKernel(AsyncKernelManager):
     def __init__(self, **options: Any) -> None:
         specs = KernelSpecManager(kernel_dirs=[])
         super().__init__(kernel_spec_manager=specs, transport_encryption="auto", **options)
+
+    async def start_kernel(self, **options: Any) -> None:
+        # What a cell prints reaches the notebook. This stream has only the noise of shutting down.
+        await super().start_kernel(**options | {"stderr": subprocess.DEVNULL})
 
 
 class Runner(ExecutePreprocessor):
@@ -39,18 +47,27 @@ class Runner(ExecutePreprocessor):
         self.bar = bar
 
     def preprocess_cell(self, cell: NotebookNode, resources: dict, index: int) -> tuple:
+        # nbclient's own handlers shut the kernel down under the running cell, with tracebacks.
+        for stop in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(stop, self.give_up)
         result = super().preprocess_cell(cell, resources, index)
         self.bar.set_postfix_str("", refresh=False)
         self.bar.update()
         return result
 
+    def give_up(self, number: int, frame: object) -> None:
+        """Leave at once. The kernel and its workers each exit when their parent is gone."""
+        os.write(2, b"\nInterrupted. Finished work is cached, so running again resumes it.\n")
+        os._exit(128 + number)
+
     def output(self, outs: list, msg: dict, display_id: str | None, cell_index: int) -> Any:
         """A cell's own progress bar belongs on the console, and a widget leaves its picture."""
         content = msg["content"]
-        text = content.get("text", "")
-        if "\r" in text or (content.get("name") == "stderr" and not text.strip()):
-            self.bar.set_postfix_str(re.sub(r"\|.*\|", "", text.split("\r")[-1].strip()))
-            return None
+        if frames := BAR_FRAME.findall(content.get("text", "")):
+            self.bar.set_postfix_str(re.sub(r"\|.*\|", "", frames[-1].strip()))
+            content["text"] = BAR_FRAME.sub("", content["text"]).replace("\r", "")
+            if not content["text"]:
+                return None
         content.get("data", {}).pop(WIDGET, None)
         return super().output(outs, msg, display_id, cell_index)
 
@@ -72,9 +89,11 @@ def execute(path: Path, folder: Path) -> NotebookNode:
             raise InputError(f"{path.name}, cell {bar.n + 1}: {cause}") from None
         except DeadKernelError:
             raise InputError(
-                f"{path.name}, cell {bar.n + 1}: the run was interrupted, or ran out of memory. "
-                "Finished work is cached, so running again resumes it."
+                f"{path.name}, cell {bar.n + 1}: the kernel died, perhaps for lack of memory. "
+                "Try QUICK=1, or a sample of your data."
             ) from None
+        finally:  # nbclient leaves SIGTERM fatal, which would skip the export's tidying up
+            signal.signal(signal.SIGTERM, signal.default_int_handler)
     for warning in page_record(notebook).get("warnings", []):
         print(f"  {warning}")
     return notebook
