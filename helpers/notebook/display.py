@@ -60,9 +60,13 @@ def explore(draw: Callable[[Any], Figure], name: str, options: Sequence, start: 
 
 
 def timed(function: Callable, *arguments: Any) -> tuple[Any, float]:
-    """The result of a call, and the seconds that it took."""
-    started = time.perf_counter()
-    return function(*arguments), time.perf_counter() - started
+    """The result of a call, and its seconds. A quick call is repeated, and its best time kept."""
+    times: list[float] = []
+    while sum(times) < 0.1 and len(times) < 20:
+        started = time.perf_counter()
+        result = function(*arguments)
+        times.append(time.perf_counter() - started)
+    return result, min(times)
 
 
 def check(answer: Any, is_right: Callable[[Any], Any]) -> None:

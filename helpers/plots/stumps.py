@@ -39,7 +39,7 @@ def rss_beside_data(
             threshold, np.sum((y - np.where(x < threshold, *means)) ** 2), "o", color=ACCENT
         )
         right_ax.set(xlabel=f"threshold on {name}", ylabel="training RSS")
-        right_ax.yaxis.set_major_formatter("{x:,.6g}")
+        right_ax.yaxis.set_major_formatter("{x:,.10g}")
         for ax in (left_ax, right_ax):
             ax.axvline(threshold, color=INK, linestyle="--", linewidth=0.8)
     return figure

@@ -25,7 +25,7 @@ LIBRARIES = ["stumps-to-nets", "numpy", "scipy", "scikit-learn"]
 def compose(notebooks: list[NotebookNode], figures: Path, for_print: bool) -> str:
     parts, solutions = [first_page(notebooks)], []
     if for_print:
-        parts.append(fenced("#pagebreak()\n#outline(depth: 2)", "{=typst}"))
+        parts.append(fenced("#contents", "{=typst}"))
     for notebook in notebooks:
         for cell in notebook.cells:
             if cell.cell_type == "code":
@@ -53,7 +53,7 @@ def first_page(notebooks: list[NotebookNode]) -> str:
     warnings = all_warnings(notebooks)
     return "\n\n".join(
         [
-            fenced("#set text(size: 9pt)\n#set par(spacing: 0.85em, leading: 0.5em)", "{=typst}"),
+            fenced("#set text(size: 9.8pt)\n#set par(spacing: 0.85em, leading: 0.5em)", "{=typst}"),
             *(f"> **{plain(warning)}**" for warning in warnings),
             *items,
             f"**Data.** {'. '.join(sources)}.",
