@@ -17,7 +17,7 @@ THREADS = sorted({1, os.cpu_count() or 1})
 REPEAT_SECONDS = 0.5
 MIN_RUNS, LONG_SECONDS = 3, 3.0
 HEADER = (
-    "| Work | Ours | Fastest peer | Peer's time | Ratio | Quality, ours / peer | MB, ours / peer |\n"
+    "| Work | Ours | Fastest peer | Peer's time | Ratio | Quality, ours / peer | Peak MB |\n"
     "|---|--:|---|--:|--:|--:|--:|"
 )
 

@@ -11,12 +11,13 @@ class Estimate(NamedTuple):
     margin: float
 
     def __format__(self, spec: str) -> str:
-        return f"{self.mean:{spec}} ± {self.margin:{spec.lstrip('+')}}"
+        text = f"{self.mean:{spec}} ± {self.margin:{spec.lstrip('+')}}"
+        return text.replace("-", "−").replace(" ", "\N{NO-BREAK SPACE}")
 
     @property
     def points(self) -> str:
         """A difference of accuracies, in percentage points."""
-        return f"{100 * self.mean:+.2f} ± {100 * self.margin:.2f} points".replace("-", "−")
+        return f"{Estimate(100 * self.mean, 100 * self.margin):+.2f} points"
 
     def pick(self, above: str, tie: str, below: str) -> str:
         """The words for a difference that is above zero, within the noise, or below it."""

@@ -22,6 +22,8 @@ from tqdm import tqdm
 from helpers.errors import InputError
 
 CONNECT_SECONDS = 5
+# These load a task's data, which is itself part of the key, or show its result. No task runs them.
+AROUND = {"datasets", "plots", "notebook", "report", "cli.py", "markdown.py", "stats.py"}
 
 
 @dataclass(frozen=True)
@@ -49,10 +51,9 @@ class Sweep:
             if missing:
                 stack.enter_context(self._backend(shared))
                 parallel = joblib.Parallel(self.n_jobs, return_as="generator", batch_size=1)
-                calls = [
-                    joblib.delayed(on_one_thread)(function, shared, t) for t in missing.values()
-                ]
-                bar = tqdm(parallel(calls), function.__name__, len(calls), False, sys.stdout)
+                run = joblib.delayed(on_one_thread)
+                results = parallel([run(function, shared, task) for task in missing.values()])
+                bar = tqdm(results, function.__name__, len(missing), leave=False, file=sys.stdout)
                 fresh = iter(stack.enter_context(bar))
             for key, task in zip(keys, tasks):
                 if missing.pop(key, None) is not None:
@@ -81,7 +82,9 @@ def code_version() -> list[str | bytes]:
     import xgboost
 
     package = Path(__file__).parent
-    sources = sorted([*package.glob("algorithms/*.py"), *package.glob("textbook/*.py")])
+    sources = sorted(
+        path for path in package.rglob("*.py") if path.relative_to(package).parts[0] not in AROUND
+    )
     libraries = [version(name) for name in ("numpy", "scipy", "scikit-learn")]
     return [*libraries, xgboost.__version__, *(path.read_bytes() for path in sources)]
 

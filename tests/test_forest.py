@@ -12,12 +12,13 @@ from helpers.textbook.forests import out_of_bag_accuracy
 
 def test_uncut_forests_equal_scikit_learns_tree_for_tree(counts):
     X, y = counts.X_train.toarray(), counts.y_train
-    grid = forest_grid(counts.X_train, y, [30, 60], [0.1, 0.5], [2], counts.sets, random_state=3)
+    grid = forest_grid(counts.X_train, y, [30, 60], [0.1, 0.5], [2], counts.sets, 3, keep_hits=True)
     assert len(grid) == 4
     for row in grid.itertuples():
         options = {"max_features": row.max_features, "oob_score": True, "random_state": 3}
         forest = RandomForestClassifier(row.n_estimators, **options).fit(X, y)
         assert (row.oob, row.test) == (forest.oob_score_, forest.score(*counts.sets["test"]))
+        assert np.array_equal(row.hits["test"], forest.predict(counts.X_test) == counts.y_test)
 
 
 def test_rows_never_out_of_bag_are_left_out():

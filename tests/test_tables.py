@@ -61,6 +61,7 @@ def test_a_saved_table_reads_like_a_clean_one(form, tmp_path):
         (CLEAN.replace("medv", "price"), "no columns named 'medv'. Set TARGET"),
         (CLEAN.replace("age", "rm"), "2 columns named 'rm'"),
         ("lstat;rm;medv\n" + "1;2;1,234\n" * 5, "line 2.*'1,234' is not clearly a number"),
+        ("lstat;rm;medv\n" + "1;2,5;1.234\n" * 5, "column medv: '1.234' is not clearly a number"),
         ("lstat,rm,medv\n1,2,3\n", "at least 4"),
         ("lstat,rm,medv\n" + "1,2,3\n" * 9, "must both vary"),
         ("lstat,rm,medv\n", "no rows"),

@@ -44,15 +44,23 @@ def forest_grid(
     random_state: int | None = 0,
     n_jobs: int = -1,
     sweep: Callable[..., Iterable[Any]] | None = None,
+    keep_hits: bool = False,
 ) -> pd.DataFrame:
     """One row per setting: its parameters, its "oob" accuracy and its accuracy on each set.
 
     Chunks of trees run on `n_jobs` threads, or through `sweep(function, shared, tasks)`.
+    `keep_hits` adds the column "hits": for each set, which rows came out right.
     """
     sizes = whole_numbers("n_estimators", n_estimators, least=1)
     limits = whole_numbers("min_samples_split", min_samples_split, least=2)
     eval_sets = eval_sets or {}
-    if taken := eval_sets.keys() & {"n_estimators", "max_features", "min_samples_split", "oob"}:
+    if taken := eval_sets.keys() & {
+        "n_estimators",
+        "max_features",
+        "min_samples_split",
+        "oob",
+        "hits",
+    }:
         raise ValueError(f"Rename the evaluation set {taken.pop()!r}: a column has that name.")
     pool, classes, scored = pool_rows(X, y, eval_sets)
 
@@ -62,7 +70,7 @@ def forest_grid(
     tasks = [(share, seeds[a:b], limits) for share in max_features for a, b in chunks]
     results = iter((sweep or partial(on_threads, n_jobs))(chunk_votes, pool, tasks))
 
-    table = []
+    table: list[dict[str, Any]] = []
     for share in max_features:
         votes = oob = np.zeros(())
         for _, n_trees in chunks:
@@ -78,7 +86,9 @@ def forest_grid(
             }
             for i, k in enumerate(limits):
                 setting = {"n_estimators": n_trees, "max_features": share, "min_samples_split": k}
-                table.append(setting | {name: hits[:, i].mean() for name, hits in right.items()})
+                hits = {name: by_limit[:, i] for name, by_limit in right.items()}
+                scores = {name: rows.mean() for name, rows in hits.items()}
+                table.append(setting | scores | ({"hits": hits} if keep_hits else {}))
     next(results, None)  # lets the sweep finish and release its workers
     return pd.DataFrame(table)
 

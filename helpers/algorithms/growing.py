@@ -27,12 +27,11 @@ class Splits(NamedTuple):
 
 
 def grow(X: Matrix, labels: np.ndarray, n_classes: int, max_depth: int | None) -> Nodes:
-    """The tree for labels 0 to n_classes - 1."""
-    n_log_n = xlogy(*[np.arange(len(labels) + 1.0)] * 2)
-    runs = Runs.of(X)
+    """The tree for labels 0 to n_classes - 1. Nodes are numbered from 0 within each level."""
+    n = np.arange(len(labels) + 1.0)
+    n_log_n, labels, runs = xlogy(n, n), labels.astype(np.int32), Runs.of(X)
     rows, node_of_row = np.arange(len(labels)), np.zeros(len(labels), np.intp)
     counts = np.bincount(labels, minlength=n_classes)[None]
-    labels = labels.astype(np.int32)
     levels = []
 
     while len(counts):
@@ -40,9 +39,9 @@ def grow(X: Matrix, labels: np.ndarray, n_classes: int, max_depth: int | None) -
         levels.append((feature, threshold, counts))
         if len(levels) - 1 == max_depth or not len(runs.node) or not is_mixed(counts).any():
             break
-        constant = runs.constant(counts.sum(axis=1)[runs.node])
         splits = best_splits(runs, labels, counts, n_log_n)
         feature[splits.node], threshold[splits.node] = runs.feature[splits.run], splits.median
+        constant = runs.constant(counts.sum(axis=1)[runs.node])
 
         # Send each row right or left: first as if its value were 0, then by its stored value.
         goes_right = np.zeros(len(labels), bool)
@@ -51,13 +50,12 @@ def grow(X: Matrix, labels: np.ndarray, n_classes: int, max_depth: int | None) -
         medians = splits.median.repeat(runs.length[splits.run])
         goes_right[runs.row[entries]] = runs.value[entries] > medians
 
+        # Move the rows to the children. A leaf's rows get a negative node, and drop out.
         left_child = np.full(len(counts), -2)
         left_child[splits.node] = 2 * np.arange(len(splits.node))
         node_of_row = left_child[node_of_row] + goes_right[rows]
         rows, node_of_row = rows[node_of_row >= 0], node_of_row[node_of_row >= 0]
-        cells = node_of_row * n_classes + labels[rows]
-        counts = np.bincount(cells, minlength=2 * len(splits.node) * n_classes)
-        counts = counts.reshape(-1, n_classes)
+        counts = cross_count(node_of_row, labels[rows], (2 * len(splits.node), n_classes))
 
         # Rows of pure children have arrived; the runs go on without them.
         side = np.full(len(labels), -1, np.int8)
@@ -69,6 +67,11 @@ def grow(X: Matrix, labels: np.ndarray, n_classes: int, max_depth: int | None) -
 
 def is_mixed(counts: np.ndarray) -> np.ndarray:
     return np.count_nonzero(counts, axis=1) > 1
+
+
+def cross_count(nodes: np.ndarray, labels: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
+    """How many rows of each class lie in each node."""
+    return np.bincount(nodes * shape[1] + labels, minlength=shape[0] * shape[1]).reshape(shape)
 
 
 def best_splits(runs: Runs, labels: np.ndarray, counts: np.ndarray, n_log_n: np.ndarray) -> Splits:
@@ -83,15 +86,10 @@ def best_splits(runs: Runs, labels: np.ndarray, counts: np.ndarray, n_log_n: np.
     valid = ((n_stored > 0) & (n_stored < size)).nonzero()[0]
     node, n_stored = runs.node[valid], n_stored[valid]
     stored = class_counts(runs, cut, 2 * valid + (median[valid] >= 0), labels, counts.shape[1])
-    # Deep nodes hold few of the classes, so look only at those that are present.
-    present = sparse.csr_array(counts)[node]
-    offsets = np.arange(0, stored.size, counts.shape[1]).repeat(np.diff(present.indptr))
-    one_side = stored.take(offsets + present.indices)
-    by_class = n_log_n.take(one_side) + n_log_n.take(present.data - one_side)
 
     # n rows with class counts c hold n log n - Σ c log c nats.
     nats = n_log_n[n_stored] + n_log_n[size[valid] - n_stored]
-    nats -= np.add.reduceat(by_class, present.indptr[:-1])
+    nats -= sum_over_classes(n_log_n, stored, sparse.csr_array(counts)[node])
 
     least = np.full(len(counts), np.inf)
     np.minimum.at(least, node, nats)
@@ -99,6 +97,16 @@ def best_splits(runs: Runs, labels: np.ndarray, counts: np.ndarray, n_log_n: np.
     # A node's runs are in feature order, so its first tied run has the lowest feature.
     nodes, first = np.unique(runs.node[tied], return_index=True)
     return Splits(nodes, tied[first], median[tied[first]])
+
+
+def sum_over_classes(
+    n_log_n: np.ndarray, one_side: np.ndarray, both_sides: sparse.csr_array
+) -> np.ndarray:
+    """Each split's Σ c log c. Deep nodes hold few classes, so only those present are visited."""
+    offsets = np.arange(0, one_side.size, one_side.shape[1]).repeat(np.diff(both_sides.indptr))
+    present = one_side.take(offsets + both_sides.indices)
+    terms = n_log_n.take(present) + n_log_n.take(both_sides.data - present)
+    return np.add.reduceat(terms, both_sides.indptr[:-1])
 
 
 def class_counts(

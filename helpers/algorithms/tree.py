@@ -11,7 +11,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import validate_data
 
 from helpers.algorithms.checks import FLOATS, LabelledSets, Matrix, rows_to_predict
-from helpers.algorithms.growing import grow
+from helpers.algorithms.growing import cross_count, grow
 
 
 class MedianTreeClassifier(ClassifierMixin, BaseEstimator):
@@ -65,8 +65,7 @@ def right_as_leaf(tree: MedianTreeClassifier, X: Matrix, y: np.ndarray) -> np.nd
     known = labels >= 0  # a class that training never saw is wrong everywhere
     if not known.any():
         raise ValueError(f"None of these labels is one of the tree's classes, {tree.classes_}.")
-    cells = leaves[known] * len(tree.classes_) + labels[known]
-    at_leaves = np.bincount(cells, minlength=nodes.counts.size).reshape(nodes.counts.shape)
+    at_leaves = cross_count(leaves[known], labels[known], nodes.counts.shape)
     return nodes.sum_up(at_leaves)[np.arange(len(nodes)), nodes.majority]
 
 

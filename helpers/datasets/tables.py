@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
@@ -31,8 +32,7 @@ class Table:
     def numbers(self, columns: list[int]) -> np.ndarray:
         """Those columns as finite floats, or an error that names the first cell that is not."""
         chosen = self.cells[columns]
-        as_text = [c for c, dtype in chosen.dtypes.items() if dtype.kind not in "iufb"]
-        parsed = {c: self._parse(c) for c in as_text}
+        parsed = {c: self._parse(c) for c in columns if chosen[c].dtype.kind not in "iub"}
         values = pd.DataFrame(dict(chosen.items()) | parsed).to_numpy(np.float64)
         if not np.isfinite(values).all():
             row, column = np.argwhere(~np.isfinite(values))[0]
@@ -46,22 +46,25 @@ class Table:
         return f"{self.path}, line {self.cells.index[row]} (row {row + 1}), column {name}"
 
     def _parse(self, column: int) -> pd.Series:
+        if self.cells[column].dtype.kind == "f" and not self._has_decimal_commas:
+            return self.cells[column]
         text = self.cells[column].astype(str).str.strip()
-        commas = text.str.contains(",")
-        if commas.any() and (
-            text.str.contains(".", regex=False).any() or not self._decimal_commas()
-        ):
-            row = int(commas.argmax())
+        # Whichever mark is not the decimal one may be a thousands mark, so do not guess.
+        doubtful = text.str.contains("." if self._has_decimal_commas else ",", regex=False)
+        if doubtful.any():
+            row = int(doubtful.argmax())
             raise InputError(
                 f"{self.where(row, column)}: {text.iloc[row]!r} is not clearly a number. "
                 "Save numbers with no thousands marks, and with one kind of decimal mark."
             )
         return pd.to_numeric(text.str.replace(",", "."), errors="coerce")
 
-    def _decimal_commas(self) -> bool:
-        """Does some cell prove that commas are decimal marks?"""
-        columns = (text.astype(str).str.strip() for _, text in self.cells.items())
-        return any(text.str.fullmatch(rf"(?!{GROUPED}$)[-+]?\d*,\d+").any() for text in columns)
+    @cached_property
+    def _has_decimal_commas(self) -> bool:
+        """Does some cell, such as 12,5, prove that commas are decimal marks?"""
+        texts = self.cells.select_dtypes(exclude=["number", "bool"]).items()
+        proof = rf"(?!{GROUPED}$)[-+]?\d*,\d+"
+        return any(text.str.strip().str.fullmatch(proof).any() for _, text in texts)
 
 
 def read_table(path: Path) -> Table:

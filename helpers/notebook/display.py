@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 from IPython.display import Markdown, display
 
-from helpers.markdown import fenced
+from helpers.markdown import fenced, one_line
 from helpers.plots.theme import WIDTH_PIXELS, Figure
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
@@ -16,7 +16,7 @@ WIDGET = "application/vnd.jupyter.widget-view+json"
 
 def say(text: str) -> None:
     """Show Markdown. An empty line starts a paragraph; other line breaks are only spaces."""
-    display(Markdown("\n\n".join(" ".join(part.split()) for part in text.strip().split("\n\n"))))
+    display(Markdown("\n\n".join(map(one_line, text.strip().split("\n\n")))))
 
 
 def show_code(*definitions: Any) -> None:

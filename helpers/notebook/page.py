@@ -4,7 +4,7 @@ from IPython.display import DisplayHandle
 
 from helpers import datasets
 from helpers.errors import DownloadError
-from helpers.markdown import plain
+from helpers.markdown import one_line, plain
 from helpers.notebook.display import say
 from helpers.settings import Settings, project_root
 from helpers.sweeps import Sweep
@@ -33,7 +33,7 @@ class Page:
 
     def answer(self, item: str, text: str) -> None:
         """State a question's answer here, and in the box at the top."""
-        self.answers[item] = " ".join(text.split())
+        self.answers[item] = one_line(text)
         say(f"> **Answer to {item}.** {self.answers[item]}")
         self._box.update(self._summary(), metadata=self._record(), raw=True)
 
@@ -69,11 +69,8 @@ class Page:
 
     def _record(self) -> dict[str, dict]:
         """What the report's first page needs to know."""
-        chosen = f"birthday {self.settings.birthday}" if self.data.table is not None else ""
-        if self.settings.target or self.settings.features:
-            chosen = (
-                chosen
-                and f"{chosen}, {self.data.target_name} from {', '.join(self.data.feature_names)}"
-            )
-        source = "; ".join(filter(None, [self.data.source, chosen]))
+        data, source = self.data, self.data.source
+        if data.table is not None:
+            columns = f"{data.target_name} from {', '.join(data.feature_names)}"
+            source = f"{source}: {columns}; birthday {self.settings.birthday}"
         return {"page": {"source": source, "warnings": self.warnings, "answers": self.answers}}

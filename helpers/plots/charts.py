@@ -34,7 +34,7 @@ def curves(
     figure, (axes,) = new_figure(title, columns=len(panels), sharey=True)
     for ax, (name, frame) in zip(axes, panels.items()):
         draw_lines(ax, frame, steps)
-        ax.set(title=name, xlabel=frame.index.name)
+        ax.set(title="" if name == frame.index.name else name, xlabel=frame.index.name)
         ax.grid(True)
         if "x" in log:
             make_logarithmic(ax, ax.xaxis)

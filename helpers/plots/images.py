@@ -41,5 +41,5 @@ def confusion(
     ax.set_yticks(range(len(names)), names.values(), fontsize=7)
     ax.tick_params("x", labelrotation=90 if max(map(len, names.values())) > 2 else 0)
     ax.set(xlabel="predicted class", ylabel="true class")
-    figure.colorbar(image, label="mistaken test images", shrink=0.8)
+    figure.colorbar(image, ax.inset_axes((1.03, 0, 0.04, 1)), label="mistaken test images")
     return figure

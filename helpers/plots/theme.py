@@ -8,6 +8,7 @@ from typing import Any
 import matplotlib.figure
 import numpy as np
 from matplotlib import rcParams
+from matplotlib.text import Text
 
 # Okabe and Ito's colour-blind-safe palette. The three sets keep their colours everywhere.
 COLOURS = {"train": "#0072B2", "valid": "#E69F00", "test": "#009E73", "oob": "#CC79A7"}
@@ -28,7 +29,6 @@ rcParams.update(
         "grid.color": "#E8E8E8",
         "legend.frameon": False,
         "lines.linewidth": 1.6,
-        "text.parse_math": False,  # a column named "cost in $ or $k" is text, not maths
     }
 )
 
@@ -37,6 +37,8 @@ class Figure(matplotlib.figure.Figure):
     """A figure that shows itself as a sharp PNG, with its title as the alternative text."""
 
     def png(self) -> bytes:
+        for text in self.findobj(Text):
+            text.set_parse_math(False)  # a column named "cost in $ or $k" is text, not maths
         buffer = io.BytesIO()
         self.savefig(buffer, format="png", metadata={"Software": None})
         return buffer.getvalue()

@@ -29,10 +29,6 @@ class OwnKernel(AsyncKernelManager):
         specs = KernelSpecManager(kernel_dirs=[])
         super().__init__(kernel_spec_manager=specs, transport_encryption="auto", **options)
 
-    async def start_kernel(self, **options: Any) -> None:
-        # What a cell prints reaches the notebook. This stream has only the noise of shutting down.
-        await super().start_kernel(**options | {"stderr": subprocess.DEVNULL})
-
 
 class Runner(ExecutePreprocessor):
     def __init__(self, bar: tqdm) -> None:
@@ -54,6 +50,10 @@ class Runner(ExecutePreprocessor):
         self.bar.set_postfix_str("", refresh=False)
         self.bar.update()
         return result
+
+    def start_new_kernel(self, **options: Any) -> None:
+        # What a cell prints reaches the notebook. This stream has only the noise of shutting down.
+        super().start_new_kernel(**options, stderr=subprocess.DEVNULL)
 
     def give_up(self, number: int, frame: object) -> None:
         """Leave at once. The kernel and its workers each exit when their parent is gone."""
