@@ -107,10 +107,8 @@ def test_jupyterlab_runs_a_notebook_and_its_widget(tmp_path, monkeypatch):
     ):
         wait_until(lambda: is_listening(port))
         page.goto(f"http://127.0.0.1:{port}/lab/tree/notebooks/01_boston_stumps.ipynb?token=test")
-        page.wait_for_function(
-            "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status == 'idle'",
-            timeout=60_000,
-        )
+        kernel = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel"
+        page.wait_for_function(f"{kernel}?.status == 'idle'", timeout=60_000)
         page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
         # R's answer for this birthday, both in the box at the top and under the question.
         expect(page.get_by_text("The test MSE is 49.80")).to_have_count(2, timeout=60_000)
