@@ -121,6 +121,12 @@ def test_a_cluster_gives_the_same_results_even_if_a_worker_dies(counts, serial, 
         watcher.wait_for_workers(2, timeout=60)
         assert_same(experiments(counts, Sweep(scheduler=address)), serial)
 
+        def stamp_once(shared, number):
+            return shared.setdefault("stamp", np.random.default_rng().random())
+
+        copies = Sweep(scheduler=address)(stamp_once, {}, [(n,) for n in range(20)])
+        assert len(set(copies)) <= 2, "each worker should get the data only once"
+
         def kill_midway():
             wait_until(
                 lambda: any(tmp_path.rglob("output.pkl")) and all(watcher.processing().values())
