@@ -60,6 +60,8 @@ def server(monkeypatch):
 
 
 def test_virus_is_downloaded_once(server, tmp_path):
+    (tmp_path / "virus").mkdir()
+    (tmp_path / "virus" / "tmpk2x_9a1b").write_bytes(VIRUS[:50])  # left by a killed download
     first, again = load_virus(tmp_path / "virus"), load_virus(tmp_path / "virus")
     assert server.requests == 1
     assert np.array_equal(first.y_train, again.X_train[:, 481].toarray().ravel() == 2)

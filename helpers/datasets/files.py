@@ -16,6 +16,7 @@ from helpers.errors import DownloadError, InputError
 MAX_BYTES = 2**30
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 TIMEOUT_SECONDS = 20
+NOT_DATA = re.compile(r"\.|~\$|__MACOSX|readme|licen[cs]e|thumbs\.db|desktop\.ini|tmp\w{8}$", re.I)
 
 
 def read_lines(path: Path) -> list[str]:
@@ -32,14 +33,13 @@ def read_lines(path: Path) -> list[str]:
 
 
 def files_in(folder: Path) -> list[Path]:
-    """The files at any depth, apart from hidden files, lock files and READMEs."""
+    """The files at any depth, apart from hidden ones, READMEs and a killed download's remains."""
     if folder.is_file():
         raise InputError(f"{folder} is a file. Give the folder that holds the data.")
-    ignored = re.compile(r"\.|~\$|__MACOSX|readme|licen[cs]e|thumbs\.db|desktop\.ini", re.I)
     return sorted(
         path
         for path in folder.rglob("*")
-        if path.is_file() and not any(map(ignored.match, path.relative_to(folder).parts))
+        if path.is_file() and not any(map(NOT_DATA.match, path.relative_to(folder).parts))
     )
 
 
@@ -63,9 +63,7 @@ def find_set(files: list[Path], patterns: dict[str, str]) -> list[Path]:
 def find_archive(files: list[Path], name: str, own_files: str) -> Path | None:
     """The public archive, unless a file that may be the user's data would be passed over."""
     archive = find(files, re.escape(name))
-    # A killed download leaves its temporary file, which is nobody's data.
-    strangers = [p for p in files if p != archive and not re.fullmatch(r"tmp\w{8}", p.name)]
-    if strangers:
+    if strangers := [path for path in files if path != archive]:
         raise InputError(
             f"{strangers[0]} is not a known data file. Move it away, or rename it: this folder "
             f"takes {name} (still zipped), or {own_files}."
