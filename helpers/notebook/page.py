@@ -1,5 +1,7 @@
 """A notebook's run: its data, its sweeps, and the box of answers at its top."""
 
+import warnings
+
 from IPython.display import DisplayHandle
 
 from helpers import datasets
@@ -25,6 +27,8 @@ class Page:
         self.answers: dict[str, str] = {}
         self.settings = settings
         self.sweep = Sweep(project_root() / ".cache" / "stumps-to-nets", settings.scheduler)
+        # joblib replaces a worker whose memory has grown. No work is lost, so it is no news.
+        warnings.filterwarnings("ignore", "A worker stopped while some jobs were given")
         self.data = self._load(name)
         if settings.quick:
             self.warnings.append("QUICK RUN: subsamples and short runs, not the full results.")
@@ -56,11 +60,11 @@ class Page:
         return data.sample(quick_rows) if settings.quick else data
 
     def _summary(self) -> dict[str, str]:
-        warnings = [f"> **{plain(warning)}**" for warning in self.warnings]
+        notices = [f"> **{plain(warning)}**" for warning in self.warnings]
         answers = "\n".join(f"- **{item}.** {text}" for item, text in self.answers.items())
         answers = answers or "They appear here as the cells below run."
         parts = [
-            *warnings,
+            *notices,
             f"**Data:** {plain(self.data.source)}",
             "**The answers in brief**",
             answers,
