@@ -13,7 +13,7 @@ from typing import Any
 import click
 
 from helpers.errors import InputError
-from helpers.settings import Settings, project_root
+from helpers.settings import Settings, cache_folder, project_root
 
 PACKAGE = Path(__file__).parent
 # A wheel carries the notebooks inside the package; a checkout keeps them beside it.
@@ -129,11 +129,9 @@ def lab(jupyter_options: tuple[str, ...], **options: Any) -> None:
 @main.command()
 def clean() -> None:
     """Remove the cache and the built report. Data and notebooks stay."""
-    root = project_root()
-    # Only our own part of .cache: in a home folder, other programs keep theirs there too.
-    shutil.rmtree(root / ".cache" / "stumps-to-nets", ignore_errors=True)
+    shutil.rmtree(cache_folder(), ignore_errors=True)
     for name in ("index.html", "report.pdf"):
-        (root / "reports" / name).unlink(missing_ok=True)
+        (project_root() / "reports" / name).unlink(missing_ok=True)
 
 
 @main.command()

@@ -18,6 +18,11 @@ def project_root() -> Path:
     return here.parent if here.name == "notebooks" else here
 
 
+def cache_folder() -> Path:
+    """Our own part of .cache: in a home folder, other programs keep theirs there too."""
+    return project_root() / ".cache" / "stumps-to-nets"
+
+
 def birthday_seed(birthday: str | int) -> int:
     """MMDD as the number that R would be given: "0311" is 311."""
     text = f"{birthday:04}" if isinstance(birthday, int) else str(birthday).strip()

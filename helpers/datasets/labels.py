@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from helpers.datasets.files import read_lines
+from helpers.datasets.tables import as_numbers
 from helpers.errors import InputError
 
 MAX_CLASSES = 1000
@@ -30,10 +31,6 @@ class Labels:
             at = int(wrong.argmax())
             line, label = self.text.index[at], self.text.iloc[at]
             raise InputError(f"{self.path}, line {line}: the label {label!r} {problem}")
-
-
-def as_numbers(text: pd.Series) -> pd.Series:
-    return pd.to_numeric(text.str.replace(",", "."), errors="coerce")
 
 
 def read_labels(path: Path, n_rows: int) -> Labels:

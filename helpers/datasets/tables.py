@@ -57,7 +57,7 @@ class Table:
                 f"{self.where(row, column)}: {text.iloc[row]!r} is not clearly a number. "
                 "Save numbers with no thousands marks, and with one kind of decimal mark."
             )
-        return pd.to_numeric(text.str.replace(",", "."), errors="coerce")
+        return as_numbers(text)
 
     @cached_property
     def _has_decimal_commas(self) -> bool:
@@ -65,6 +65,11 @@ class Table:
         texts = self.cells.select_dtypes(exclude=["number", "bool"]).items()
         proof = rf"(?!{GROUPED}$)[-+]?\d*,\d+"
         return any(text.str.strip().str.fullmatch(proof).any() for _, text in texts)
+
+
+def as_numbers(text: pd.Series) -> pd.Series:
+    """With either decimal mark. What is not a number becomes NaN."""
+    return pd.to_numeric(text.str.replace(",", "."), errors="coerce")
 
 
 def read_table(path: Path) -> Table:

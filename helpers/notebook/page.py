@@ -8,7 +8,7 @@ from helpers import datasets
 from helpers.errors import DownloadError
 from helpers.markdown import one_line, plain
 from helpers.notebook.display import say
-from helpers.settings import Settings, project_root
+from helpers.settings import Settings, cache_folder
 from helpers.sweeps import Sweep
 
 # For each data set: its loader, its stand-in, and the training rows that QUICK keeps.
@@ -26,7 +26,7 @@ class Page:
         self.warnings: list[str] = []
         self.answers: dict[str, str] = {}
         self.settings = settings
-        self.sweep = Sweep(project_root() / ".cache" / "stumps-to-nets", settings.scheduler)
+        self.sweep = Sweep(cache_folder(), settings.scheduler)
         # joblib replaces a worker whose memory has grown. No work is lost, so it is no news.
         warnings.filterwarnings("ignore", "A worker stopped while some jobs were given")
         self.data = self._load(name)
