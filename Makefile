@@ -1,4 +1,5 @@
-SETTINGS := BIRTHDAY DATA TARGET FEATURES QUICK DEMO SCHEDULER
+SETTINGS := BIRTHDAY DATA TABLE TARGET FEATURES EXCLUDE TASK QUICK DEMO SCHEDULER AUTHOR TITLE \
+	ONLY STORED
 PYTHON ?= python3
 
 GIVEN := $(foreach name,$(.VARIABLES),$(if $(findstring command line,$(origin $(name))),$(name)))
@@ -6,8 +7,9 @@ UNKNOWN := $(filter-out $(SETTINGS) PYTHON,$(GIVEN))
 ifneq ($(UNKNOWN),)
 $(error Unknown setting $(UNKNOWN). The settings are $(SETTINGS))
 endif
-# Settings travel in the environment, exactly as typed: neither make nor a shell expands them.
-$(foreach name,$(filter $(SETTINGS),$(GIVEN)),$(eval override export $(name) := $$(value $(name))))
+# Settings travel as flags do, and exactly as typed: neither make nor a shell expands them.
+$(foreach name,$(filter $(SETTINGS),$(GIVEN)),$(eval unexport $(name)) \
+	$(eval export STUMPS_TO_NETS_$(name) := $$(value $(name))))
 
 .PHONY: help setup report test lab notebooks bench clean
 
