@@ -109,7 +109,7 @@ def test_ceiling_gives_twins_their_majority():
 
 def test_pruning_refuses_foreign_labels_and_unknown_methods():
     tree = MedianTreeClassifier().fit([[0], [1]], ["a", "b"])
-    with pytest.raises(ValueError, match="tree's classes"):
+    with pytest.raises(ValueError, match="training classes"):
         prune(tree, [[0], [1]], [0, 1])
     with pytest.raises(ValueError, match="'greedy', 'optimal'"):
         prune(tree, [[0], [1]], ["a", "b"], "gredy")

@@ -5,6 +5,7 @@ and its weights (outputs, inputs). These are views of the usual row-major arrays
 """
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -49,6 +50,7 @@ LOSSES = {
     "mse": Loss(squared_error, lambda o, y: (o - y) * (o - o * o)),
     "bce": Loss(cross_entropy, lambda o, y: o - y),
 }
+row_of_ones = lru_cache(np.ones)
 
 
 class Layers:
@@ -71,7 +73,7 @@ class Layers:
 
     def descend(self, inputs: list[np.ndarray], delta: np.ndarray, rate: float) -> None:
         """Step down the mean gradient, given each layer's input and the logits' gradient."""
-        step, ones = -rate / delta.shape[1], np.ones(delta.shape[1], delta.dtype)
+        step, ones = -rate / delta.shape[1], row_of_ones(delta.shape[1], delta.dtype)
         for depth in reversed(range(len(inputs))):
             W, b, a, here = self.weights[depth], self.biases[depth], inputs[depth], delta
             if depth:  # pass the gradient back while W is still the old W

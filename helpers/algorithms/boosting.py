@@ -17,7 +17,7 @@ from sklearn.utils import check_scalar
 from sklearn.utils.validation import validate_data
 
 from helpers.algorithms.candidates import Candidates, Thresholds, find_bins
-from helpers.algorithms.checks import FLOATS, Matrix, rows_to_predict
+from helpers.algorithms.checks import FLOATS, Matrix, check_choice, check_exact, rows_to_predict
 from helpers.algorithms.gram import GramRows
 
 # For each feature in use: its edges, and the height of the model's step function in each bin.
@@ -49,6 +49,7 @@ class History(NamedTuple):
     threshold: np.ndarray
     share: np.ndarray
     mean: float
+    start: float
     rate: float
 
     def models(self, rounds: Sequence[int] | np.ndarray) -> Iterator[tuple[float, Shapes]]:
@@ -66,12 +67,13 @@ class History(NamedTuple):
                     heights - weights[slots] @ self.share[slots],
                 )
             # Each round also takes a share η off the mean residual.
-            yield self.mean * (1 - (1 - self.rate) ** b), shapes
+            yield self.mean - (self.mean - self.start) * (1 - self.rate) ** b, shapes
 
 
 class BoostedStumpsRegressor(RegressorMixin, BaseEstimator):
-    """From f = 0, add `learning_rate` times the best stump for the residuals, again and again.
+    """Add `learning_rate` times the best stump for the residuals, again and again.
 
+    The model starts from the labels' "mean", or with `init="zero"` from 0.
     `thresholds` holds one array per feature. Without it, each feature gets at most `max_bins`
     thresholds at its quantiles (None: every midpoint). The fitted model is `intercept_` plus
     one step function per feature, `shapes_`, so predicting costs the same for any length of run.
@@ -87,11 +89,13 @@ class BoostedStumpsRegressor(RegressorMixin, BaseEstimator):
         learning_rate: float = 0.01,
         thresholds: Thresholds = None,
         max_bins: int | None = 255,
+        init: str = "mean",
     ) -> None:
         self.n_estimators = n_estimators
         self.learning_rate = learning_rate
         self.thresholds = thresholds
         self.max_bins = max_bins
+        self.init = init
 
     def fit(self, X: Matrix, y: np.ndarray) -> Self:
         check_scalar(self.n_estimators, "n_estimators", Integral, min_val=1, max_val=10**9)
@@ -99,13 +103,16 @@ class BoostedStumpsRegressor(RegressorMixin, BaseEstimator):
             raise ValueError(f"learning_rate must lie between 0 and 2; got {self.learning_rate!r}.")
         if self.max_bins is not None:
             check_scalar(self.max_bins, "max_bins", Integral, min_val=1)
+        check_choice("init", self.init, ("mean", "zero"))
+        check_exact(X)
         X, y = validate_data(self, X, y, dtype=FLOATS, y_numeric=True)
         y = y.astype(np.float64)
 
         candidates = Candidates(X, self.thresholds, self.max_bins)
         picks, steps = boost(candidates, y, self.n_estimators, self.learning_rate)
         stumps = candidates.feature, candidates.threshold, candidates.share
-        self._history = History(picks, steps, *stumps, y.mean(), self.learning_rate)
+        start = y.mean() if self.init == "mean" else 0.0
+        self._history = History(picks, steps, *stumps, y.mean(), start, self.learning_rate)
         self.intercept_, self.shapes_ = next(self._history.models([self.n_estimators]))
         return self
 

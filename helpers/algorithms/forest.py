@@ -5,33 +5,25 @@ tree, cut back at the nodes that hold fewer than k rows. So each tree is grown o
 for every setting that it belongs to.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import pairwise
 from numbers import Integral
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
-from scipy import sparse
 from sklearn.tree import DecisionTreeClassifier
-from sklearn.utils import check_random_state, check_scalar, check_X_y
-from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils import check_random_state, check_scalar
 
 from helpers.algorithms.checks import LabelledSets, Matrix
-from helpers.algorithms.twins import twin_groups
+from helpers.algorithms.pool import Pool, fastest_layout
 
 TREES_PER_CHUNK = 25
-MAX_DENSE_CELLS = 2**28  # 1 GB of float32
-
-
-class Pool(NamedTuple):
-    """The distinct rows of all the sets. Twins go through a tree once, and train as one weight."""
-
-    X: sparse.csr_array
-    train: np.ndarray  # for each training row, its row of X
-    labels: np.ndarray
+COLUMNS = {"n_estimators", "max_features", "min_samples_split", "oob", "hits"}
+Votes = tuple[np.ndarray, np.ndarray]  # (rows, limits, classes): on the pool, and out of bag
+Hits = dict[str, np.ndarray]  # for each set, (limits, rows): which came out right
 
 
 def forest_grid(
@@ -43,53 +35,35 @@ def forest_grid(
     eval_sets: LabelledSets | None = None,
     random_state: int | None = 0,
     n_jobs: int = -1,
-    sweep: Callable[..., Iterable[Any]] | None = None,
+    sweep: Any = None,
     keep_hits: bool = False,
 ) -> pd.DataFrame:
     """One row per setting: its parameters, its "oob" accuracy and its accuracy on each set.
 
-    Chunks of trees run on `n_jobs` threads, or through `sweep(function, shared, tasks)`.
+    Chunks of trees run on `n_jobs` threads, or through a `Sweep`.
     `keep_hits` adds the column "hits": for each set, which rows came out right.
     """
     sizes = whole_numbers("n_estimators", n_estimators, least=1)
     limits = whole_numbers("min_samples_split", min_samples_split, least=2)
-    eval_sets = eval_sets or {}
-    if taken := eval_sets.keys() & {
-        "n_estimators",
-        "max_features",
-        "min_samples_split",
-        "oob",
-        "hits",
-    }:
+    if taken := COLUMNS.intersection(eval_sets or {}):
         raise ValueError(f"Rename the evaluation set {taken.pop()!r}: a column has that name.")
-    pool, classes, scored = pool_rows(X, y, eval_sets)
+    pool = Pool.of(X, y, eval_sets or {})
+    fold = sweep.fold if sweep else partial(fold_on_threads, n_jobs)
 
     # The same seeds as RandomForestClassifier draws, so at k = 2 the trees are the same too.
     seeds = check_random_state(random_state).randint(2**31 - 1, size=sizes[-1]).tolist()
-    chunks = list(pairwise(sorted({*range(0, sizes[-1], TREES_PER_CHUNK), *sizes})))
-    tasks = [(share, seeds[a:b], limits) for share in max_features for a, b in chunks]
-    results = iter((sweep or partial(on_threads, n_jobs))(chunk_votes, pool, tasks))
+    edges = sorted({*range(0, sizes[-1], TREES_PER_CHUNK), *sizes})
 
-    table: list[dict[str, Any]] = []
+    table = []
     for share in max_features:
-        votes = oob = np.zeros(())
-        for _, n_trees in chunks:
-            new_votes, new_oob = next(results)
-            votes, oob = votes + new_votes, oob + new_oob
-            if n_trees not in sizes:
-                continue
-            voted = oob[:, 0].any(axis=1)  # a row that was never out of bag has no say
-            right = {"oob": oob[voted].argmax(axis=2) == pool.labels[voted, None]}
-            winners = classes[votes.argmax(axis=2)]
-            right |= {
-                name: winners[rows] == truth[:, None] for name, (rows, truth) in scored.items()
-            }
+        tasks = [(pool.to_draw(share), seeds[a:b], limits) for a, b in pairwise(edges)]
+        by_size = fold(grow_trees, pool, tasks, partial(score_sizes, pool, edges[1:], sizes))
+        for n_trees, right in by_size.items():
             for i, k in enumerate(limits):
                 setting = {"n_estimators": n_trees, "max_features": share, "min_samples_split": k}
-                hits = {name: by_limit[:, i] for name, by_limit in right.items()}
+                hits = {name: by_limit[i] for name, by_limit in right.items()}
                 scores = {name: rows.mean() for name, rows in hits.items()}
                 table.append(setting | scores | ({"hits": hits} if keep_hits else {}))
-    next(results, None)  # lets the sweep finish and release its workers
     return pd.DataFrame(table)
 
 
@@ -99,34 +73,36 @@ def whole_numbers(name: str, values: Sequence[int], least: int) -> list[int]:
     return sorted({int(check_scalar(value, name, Integral, min_val=least)) for value in values})
 
 
-def on_threads(n_jobs: int, function: Callable, shared: Any, tasks: list[tuple]) -> Iterable[Any]:
+def fold_on_threads(n_jobs: int, grow: Callable, pool: Pool, tasks: list, combine: Callable) -> Any:
     parallel = Parallel(n_jobs, prefer="threads", return_as="generator")
-    return parallel(delayed(function)(shared, *task) for task in tasks)
+    return combine(parallel(delayed(grow)(pool, *task) for task in tasks))
 
 
-def pool_rows(
-    X: Matrix, y: np.ndarray, eval_sets: LabelledSets
-) -> tuple[Pool, np.ndarray, LabelledSets]:
-    """The pool, the classes, and each evaluation set as rows of the pool with their labels."""
-    frames = [rows for rows in (X, *(X for X, _ in eval_sets.values())) if hasattr(rows, "columns")]
-    if len({tuple(frame.columns) for frame in frames}) > 1:
-        raise ValueError("Every set needs the same column names, in the same order.")
-    sets = [check_X_y(*pair, "csr", dtype=np.float32) for pair in [(X, y), *eval_sets.values()]]
-    matrices, targets = [sparse.csr_array(X) for X, _ in sets], [y for _, y in sets]
-    if len(widths := {X.shape[1] for X in matrices}) > 1:
-        raise ValueError(f"Every set needs the same columns; the widths are {sorted(widths)}.")
-    check_classification_targets(targets[0])
-    classes, labels = np.unique(targets[0], return_inverse=True)
-    groups = twin_groups(*matrices)
-    first = np.unique(np.concatenate(groups), return_index=True)[1]
-    pool = Pool(sparse.vstack(matrices, format="csr")[first], groups[0], labels)
-    return pool, classes, dict(zip(eval_sets, zip(groups[1:], targets[1:])))
+def score_sizes(
+    pool: Pool, n_trees_so_far: list[int], sizes: list[int], chunks: Iterable[Votes]
+) -> dict[int, Hits]:
+    """Score the forest each time that it reaches one of the wanted sizes."""
+    forests = zip(add_up(chunks), n_trees_so_far)
+    return {n_trees: score(pool, *votes) for votes, n_trees in forests if n_trees in sizes}
 
 
-def chunk_votes(
-    pool: Pool, max_features: float, seeds: list[int], limits: list[int]
-) -> tuple[np.ndarray, np.ndarray]:
-    """A few trees' summed votes, (rows, limits, classes): on the pool, and out of bag."""
+def add_up(chunks: Iterable[Votes]) -> Iterator[Votes]:
+    """The votes of all the trees so far, after each chunk."""
+    total = None
+    for votes, oob in chunks:
+        total = (votes, oob) if total is None else (total[0] + votes, total[1] + oob)
+        yield total
+
+
+def score(pool: Pool, votes: np.ndarray, oob: np.ndarray) -> Hits:
+    voted = oob[:, 0].any(axis=1)  # a row that was never out of bag has no say
+    winners = votes.argmax(axis=2).T
+    hits = {name: winners[:, rows] == truth for name, (rows, truth) in pool.scored.items()}
+    return {"oob": oob[voted].argmax(axis=2).T == pool.labels[voted]} | hits
+
+
+def grow_trees(pool: Pool, max_features: Any, seeds: list[int], limits: list[int]) -> Votes:
+    """A few trees' summed votes."""
     n_rows, n_classes = len(pool.labels), pool.labels.max() + 1
     pairs, pair_of_row = np.unique(pool.train * n_classes + pool.labels, return_inverse=True)
     X_fit, y_fit = fastest_layout(pool.X[pairs // n_classes]), pairs % n_classes
@@ -137,18 +113,13 @@ def chunk_votes(
         drawn = np.random.RandomState(seed).randint(n_rows, size=n_rows)
         copies = np.bincount(drawn, minlength=n_rows)
         tree = DecisionTreeClassifier(max_features=max_features, random_state=seed)
-        tree.fit(X_fit, y_fit, sample_weight=np.bincount(pair_of_row, copies))
-        leaves = tree.apply(pool.X)
+        # The pool has been checked once, so each tree need not scan it again.
+        tree.fit(X_fit, y_fit, np.bincount(pair_of_row, copies), check_input=False)
+        leaves = tree.apply(pool.X, check_input=False)
         ballots = cut_back(tree.tree_, leaves[pool.train[copies > 0]], limits).take(leaves, axis=0)
         votes += ballots
         oob[copies == 0] += ballots.take(pool.train[copies == 0], axis=0)
     return votes, oob
-
-
-def fastest_layout(X: Matrix) -> Matrix:
-    """scikit-learn's trees fit several times faster on dense columns, where memory allows."""
-    X = sparse.csc_array(X, dtype=np.float32)
-    return X.toarray("F") if np.prod(X.shape) <= MAX_DENSE_CELLS else X
 
 
 def cut_back(tree: Any, leaves_in_bag: np.ndarray, limits: list[int]) -> np.ndarray:

@@ -41,8 +41,10 @@ class GramRows(dict[int, np.ndarray]):
         place = min(bisect(known, slot), len(known) - 1)
         below, above = known[place - 1], known[place]
 
-        left = self.candidates.n_left.item
-        start, middle, stop = left(below) if below >= first else 0, left(slot), left(above)
+        n_left = self.candidates.n_left
+        start = n_left.item(below) if below >= first else 0
+        middle = n_left.item(slot)
+        stop = n_left.item(above)
         if middle - start <= stop - middle:
             nearest, row = below, self._scores_between(feature, below, slot, start, middle)
         else:

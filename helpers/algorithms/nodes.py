@@ -1,6 +1,6 @@
 """A fitted tree as flat arrays, and the ways to walk it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -11,6 +11,8 @@ from scipy import sparse
 from helpers.algorithms.checks import Matrix
 
 STEPS_BETWEEN_CHECKS = 4
+BLOCK_CELLS = 2**21
+CELLS_PER_VALUE = 30  # up to here, writing sparse rows out in full costs less than searching them
 
 
 @dataclass(frozen=True)
@@ -23,17 +25,17 @@ class Nodes:
     feature: np.ndarray
     threshold: np.ndarray
     left: np.ndarray
-    counts: np.ndarray  # (nodes, classes): the training rows that reach each node
+    tally: sparse.csr_array  # (nodes, classes): the training rows that reach each node
 
     def __len__(self) -> int:
         return len(self.left)
 
     @classmethod
-    def link(cls, feature: np.ndarray, threshold: np.ndarray, counts: np.ndarray) -> "Nodes":
+    def link(cls, feature: np.ndarray, threshold: np.ndarray, tally: sparse.csr_array) -> "Nodes":
         """Work out the children: the i-th inner node's are nodes 2i - 1 and 2i."""
         inner = threshold < np.inf
         left = np.where(inner, 2 * inner.cumsum() - 1, np.arange(len(inner)))
-        return cls(feature, threshold, left, counts)
+        return cls(feature, threshold, left, tally)
 
     @cached_property
     def inner(self) -> np.ndarray:
@@ -41,7 +43,19 @@ class Nodes:
 
     @cached_property
     def majority(self) -> np.ndarray:
-        return self.counts.argmax(axis=1)
+        """Each node's commonest class; on a tie, the smallest."""
+        n_classes = self.tally.shape[1]
+        merit = self.tally.data * n_classes - self.tally.indices
+        return -np.maximum.reduceat(merit, self.tally.indptr[:-1]) % n_classes
+
+    @cached_property
+    def counts(self) -> np.ndarray:
+        """The tally written out in full, for a look at a tree with few classes."""
+        return self.tally.toarray()
+
+    @cached_property
+    def parent(self) -> np.ndarray:
+        return np.append(-1, self.inner.repeat(2))
 
     @cached_property
     def levels(self) -> list[np.ndarray]:
@@ -54,31 +68,43 @@ class Nodes:
 
     def leaves_of(self, X: Matrix) -> np.ndarray:
         """The leaf that each row of X reaches."""
-        cell = cell_reader(X)
-
-        def step(node: Any, row: Any) -> Any:
-            return self.left[node] + (cell(row, self.feature[node]) > self.threshold[node])
-
         if X.shape[0] == 1:  # on one row, plain numbers are far quicker than arrays
-            node = 0
-            while (child := step(node, 0)) != node:
-                node = child
+            x, node = (X.toarray() if sparse.issparse(X) else X)[0], 0
+            while (left := self.left[node]) != node:
+                node = left + (x[self.feature[node]] > self.threshold[node])
             return np.array([node])
+        if not sparse.issparse(X):
+            return self._walk_dense(X)
+        if X.shape[0] * X.shape[1] <= CELLS_PER_VALUE * X.nnz:
+            return np.concatenate([self._walk_dense(block) for block in dense_blocks(X)])
+        stored = sparse.csr_array(X)
+        return self._walk(np.arange(X.shape[0]), lambda rows, at: stored[rows, self.feature[at]])
 
-        leaves, rows = np.zeros(X.shape[0], np.intp), np.arange(X.shape[0])
-        while len(rows):
-            nodes = leaves[rows]
+    def _walk_dense(self, X: np.ndarray) -> np.ndarray:
+        order: Any = "F" if X.flags.f_contiguous else "C"
+        cells, (down, across) = X.ravel(order), (1, len(X)) if order == "F" else (X.shape[1], 1)
+        offset = self.feature * across
+        return self._walk(
+            np.arange(len(X)) * down, lambda rows, at: cells.take(rows + offset.take(at))
+        )
+
+    def _walk(self, rows: np.ndarray, value: Callable) -> np.ndarray:
+        """All rows step down together. `value(rows, nodes)` reads what each is asked about."""
+        leaves, walking = np.zeros(len(rows), np.intp), np.arange(len(rows))
+        nodes = leaves.copy()
+        while len(walking):
             for _ in range(STEPS_BETWEEN_CHECKS):
-                nodes = step(nodes, rows)
-            leaves[rows] = nodes
-            rows = rows.compress(self.threshold[nodes] < np.inf)
+                nodes = self.left.take(nodes) + (value(rows, nodes) > self.threshold.take(nodes))
+            leaves[walking] = nodes
+            on = (self.left[nodes] != nodes).nonzero()[0]
+            walking, rows, nodes = walking[on], rows[on], nodes[on]
         return leaves
 
     def path_to(self, node: int) -> list[int]:
         """The nodes from the root down to this one."""
         path = [node]
         while path[-1]:
-            path.append(self.inner[(path[-1] - 1) // 2])
+            path.append(self.parent[path[-1]])
         return path[::-1]
 
     def sum_up(self, at_leaves: np.ndarray) -> np.ndarray:
@@ -100,18 +126,15 @@ class Nodes:
         threshold = self.threshold.copy()
         threshold[cuts] = np.inf
         kept = ~self.lie_below(threshold == np.inf)
-        return Nodes.link(self.feature[kept], threshold[kept], self.counts[kept])
+        return Nodes.link(self.feature[kept], threshold[kept], self.tally[kept])
 
 
-def cell_reader(X: Matrix) -> Callable[[Any, Any], Any]:
-    """A function from rows and columns to the values of X there."""
-    if sparse.issparse(X) and X.shape[0] > 1:
-        stored = sparse.csr_array(X)
-        return lambda rows, columns: stored[rows, columns]
-    if sparse.issparse(X):
-        X = X.toarray()  # a single row
-    if X.flags.f_contiguous:
-        cells = X.ravel(order="F")
-        return lambda rows, columns: cells[columns * len(X) + rows]
-    cells = X.ravel()
-    return lambda rows, columns: cells[rows * X.shape[1] + columns]
+def dense_blocks(X: Matrix) -> Iterator[np.ndarray]:
+    """CSR rows written out a block at a time, always into the same memory."""
+    step = min(X.shape[0], max(1, BLOCK_CELLS // X.shape[1]))
+    memory = np.empty((step, X.shape[1]), X.dtype)
+    for start in range(0, X.shape[0], step):
+        bounds = X.indptr[start : start + step + 1]
+        span, block = slice(bounds[0], bounds[-1]), memory[: len(bounds) - 1]
+        rows = sparse.csr_array((X.data[span], X.indices[span], bounds - bounds[0]), block.shape)
+        yield rows.toarray(out=block)

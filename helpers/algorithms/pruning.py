@@ -1,7 +1,5 @@
 """Greedy and optimal pruning. Both need only what each node would get right as a leaf."""
 
-from copy import copy
-
 import numpy as np
 import pandas as pd
 
@@ -14,10 +12,7 @@ def prune(
     tree: MedianTreeClassifier, X_valid: Matrix, y_valid: np.ndarray, method: str = "greedy"
 ) -> MedianTreeClassifier:
     """A new classifier, cut back on the validation set by the "greedy" or "optimal" rule."""
-    cuts = choose_cuts(tree, X_valid, y_valid, method)
-    pruned = copy(tree)
-    pruned.nodes_ = tree.nodes_.cut(cuts)
-    return pruned
+    return tree.cut(choose_cuts(tree, X_valid, y_valid, method))
 
 
 def pruning_curve(

@@ -8,7 +8,7 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import validate_data
 
 from helpers.algorithms.candidates import Candidates, Thresholds
-from helpers.algorithms.checks import FLOATS, Matrix, rows_to_predict
+from helpers.algorithms.checks import FLOATS, Matrix, check_exact, rows_to_predict
 
 
 class StumpRegressor(RegressorMixin, BaseEstimator):
@@ -23,6 +23,7 @@ class StumpRegressor(RegressorMixin, BaseEstimator):
         self.thresholds = thresholds
 
     def fit(self, X: Matrix, y: np.ndarray) -> Self:
+        check_exact(X)
         X, y = validate_data(self, X, y, dtype=FLOATS, y_numeric=True)
         y = y.astype(np.float64)
         candidates = Candidates(X, self.thresholds, max_bins=None)

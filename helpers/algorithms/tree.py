@@ -1,17 +1,22 @@
 """The median-split tree as a scikit-learn classifier, and its accuracy as it grows."""
 
+from copy import copy
 from numbers import Integral
 from typing import Self
 
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import Tags, check_consistent_length, check_scalar, column_or_1d
-from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import validate_data
+from sklearn.utils import Tags, check_consistent_length, check_scalar
 
-from helpers.algorithms.checks import FLOATS, LabelledSets, Matrix, rows_to_predict
-from helpers.algorithms.growing import cross_count, grow
+from helpers.algorithms.checks import (
+    LabelledSets,
+    Matrix,
+    class_numbers,
+    rows_to_classify,
+    rows_to_predict,
+)
+from helpers.algorithms.growing import grow
 
 
 class MedianTreeClassifier(ClassifierMixin, BaseEstimator):
@@ -27,8 +32,7 @@ class MedianTreeClassifier(ClassifierMixin, BaseEstimator):
     def fit(self, X: Matrix, y: np.ndarray) -> Self:
         if self.max_depth is not None:
             check_scalar(self.max_depth, "max_depth", Integral, min_val=0)
-        X, y = validate_data(self, X, y, accept_sparse=["csr", "csc"], dtype=FLOATS)
-        check_classification_targets(y)
+        X, y = rows_to_classify(self, X, y)
         self.classes_, labels = np.unique(y, return_inverse=True)
         self.nodes_ = grow(X, labels, len(self.classes_), self.max_depth)
         return self
@@ -36,6 +40,17 @@ class MedianTreeClassifier(ClassifierMixin, BaseEstimator):
     @property
     def n_nodes_(self) -> int:
         return len(self.nodes_)
+
+    def cut(self, nodes: np.ndarray) -> Self:
+        """A new classifier in which the given nodes are leaves."""
+        smaller = copy(self)
+        smaller.nodes_ = self.nodes_.cut(nodes)
+        return smaller
+
+    def at_size(self, n_nodes: int) -> Self:
+        """The tree as it stood when it had grown, breadth first, to this many nodes."""
+        n_splits = (n_nodes - 1) // 2
+        return self.cut(self.nodes_.inner[n_splits:])
 
     def apply(self, X: Matrix) -> np.ndarray:
         """The leaf that each row reaches."""
@@ -48,7 +63,7 @@ class MedianTreeClassifier(ClassifierMixin, BaseEstimator):
 
     def predict_proba(self, X: Matrix) -> np.ndarray:
         leaves = self.apply(X)
-        counts = self.nodes_.counts[leaves]
+        counts = self.nodes_.tally[leaves].toarray()
         return counts / counts.sum(axis=1, keepdims=True)
 
     def __sklearn_tags__(self) -> Tags:
@@ -60,13 +75,12 @@ class MedianTreeClassifier(ClassifierMixin, BaseEstimator):
 def right_as_leaf(tree: MedianTreeClassifier, X: Matrix, y: np.ndarray) -> np.ndarray:
     """For every node, how many of the rows that reach it would be right if it were a leaf."""
     check_consistent_length(X, y)
-    leaves, nodes = tree.apply(X), tree.nodes_
-    labels = pd.Index(tree.classes_).get_indexer(column_or_1d(y))
-    known = labels >= 0  # a class that training never saw is wrong everywhere
-    if not known.any():
-        raise ValueError(f"None of these labels is one of the tree's classes, {tree.classes_}.")
-    at_leaves = cross_count(leaves[known], labels[known], nodes.counts.shape)
-    return nodes.sum_up(at_leaves)[np.arange(len(nodes)), nodes.majority]
+    at, labels, nodes = tree.apply(X), class_numbers(tree.classes_, y), tree.nodes_
+    right = np.zeros(len(nodes), int)
+    while len(at):  # each row climbs from its leaf to the root
+        np.add.at(right, at[nodes.majority[at] == labels], 1)
+        at, labels = nodes.parent[at[at > 0]], labels[at > 0]
+    return right
 
 
 def growth_curve(tree: MedianTreeClassifier, eval_sets: LabelledSets) -> pd.DataFrame:

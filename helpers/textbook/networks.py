@@ -33,3 +33,12 @@ def gradients(layers: Layers, X: np.ndarray, Y: np.ndarray, activation: str, los
         result.append((a.T @ delta, delta.sum(axis=0)))
         delta = (delta @ W.T) * SLOPE[activation](a)
     return result[::-1]
+
+
+def sgd_epoch(
+    layers: Layers, X: np.ndarray, Y: np.ndarray, activation: str, loss: str, rate: float, M: int
+) -> Layers:
+    for start in range(0, len(X), M):
+        slopes = gradients(layers, X[start : start + M], Y[start : start + M], activation, loss)
+        layers = [(W - rate * dW, b - rate * db) for (W, b), (dW, db) in zip(layers, slopes)]
+    return layers

@@ -16,17 +16,18 @@ class Stump(NamedTuple):
         return np.where(X[:, self.feature] < self.threshold, self.left, self.right)
 
 
+def split_rss(y: np.ndarray, left: np.ndarray) -> float:
+    return sum(np.sum((y[side] - y[side].mean()) ** 2) for side in (left, ~left))
+
+
 def fit_stump(X: np.ndarray, y: np.ndarray, thresholds: Sequence[np.ndarray]) -> Stump:
     best, least_rss = Stump(0, np.inf, y.mean(), y.mean()), np.inf
     tie = 1e-13 * len(y) * y.var()  # a smaller difference is only rounding
     for feature in range(X.shape[1]):
         for s in sorted(thresholds[feature]):
             left = X[:, feature] < s
-            if left.any() and not left.all():
-                stump = Stump(feature, s, y[left].mean(), y[~left].mean())
-                rss = np.sum((y - stump.predict(X)) ** 2)
-                if rss < least_rss - tie:
-                    best, least_rss = stump, rss
+            if left.any() and not left.all() and (rss := split_rss(y, left)) < least_rss - tie:
+                best, least_rss = Stump(feature, s, y[left].mean(), y[~left].mean()), rss
     return best
 
 
