@@ -3,7 +3,11 @@
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 from scipy.special import stdtrit
+from sklearn.metrics import auc, roc_curve
+
+from helpers.markdown import spec_for
 
 
 class Estimate(NamedTuple):
@@ -11,6 +15,8 @@ class Estimate(NamedTuple):
     margin: float
 
     def __format__(self, spec: str) -> str:
+        if spec in ("", "+"):  # as many figures as the size calls for
+            spec += spec_for(max(abs(self.mean), self.margin))
         text = f"{self.mean:{spec}} ± {self.margin:{spec.lstrip('+')}}"
         return text.replace("-", "−").replace(" ", "\N{NO-BREAK SPACE}")
 
@@ -18,6 +24,10 @@ class Estimate(NamedTuple):
     def points(self) -> str:
         """A difference of accuracies, in percentage points."""
         return f"{Estimate(100 * self.mean, 100 * self.margin):+.2f} points"
+
+    def minus(self, other: "Estimate") -> "Estimate":
+        """The gap to an estimate from other rows, so that the two cannot be paired."""
+        return Estimate(self.mean - other.mean, float(np.hypot(self.margin, other.margin)))
 
     def pick(self, above: str, tie: str, below: str) -> str:
         """The words for a difference that is above zero, within the noise, or below it."""
@@ -44,3 +54,14 @@ def estimate(values: np.ndarray) -> Estimate:
 def difference(first: np.ndarray, second: np.ndarray) -> Estimate:
     """First minus second, on the same rows. Pairing removes the noise that they share."""
     return estimate(np.asarray(first, float) - np.asarray(second, float))
+
+
+def recalls(hits: np.ndarray, labels: np.ndarray) -> pd.Series:
+    """For each class, the share of its rows that came out right. Their mean is balanced accuracy."""
+    return pd.Series(np.atleast_2d(hits).mean(axis=0)).groupby(labels).mean()
+
+
+def detection(truth: np.ndarray, scores: np.ndarray, false_alarms: float) -> dict[str, float]:
+    """The area under the ROC curve, and the most that is caught within a rate of false alarms."""
+    alarms, caught, _ = roc_curve(truth, scores, drop_intermediate=False)
+    return {"AUC": auc(alarms, caught), "caught": caught[alarms <= false_alarms].max(initial=0)}

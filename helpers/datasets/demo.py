@@ -1,15 +1,15 @@
 """Generated stand-ins with the shape and character of the real data, for use with no network."""
 
-from dataclasses import replace
 from pathlib import Path
 from string import ascii_uppercase
 
 import numpy as np
 from scipy import sparse
 from scipy.special import expit
+from sklearn.datasets import make_moons
 
 from helpers.datasets.alphabets import letter_sets
-from helpers.datasets.dataset import Dataset, shuffled_sets
+from helpers.datasets.dataset import Dataset, named_sets, shuffled
 from helpers.datasets.virus import ABOUT_ZERO, HIGH_RISK, N_COLUMNS
 
 N_FILES, N_DISTINCT, N_FAMILIES, N_MONTHS = 5000, 3500, 30, 45
@@ -39,8 +39,7 @@ def demo_virus() -> Dataset:
             f"random counts and a noisy risk score. Class 1 means a score above {HIGH_RISK}."
         ),
         about_zero=ABOUT_ZERO,
-        is_demo=True,
-        **shuffled_sets(X, y, months=months, scores=scores),
+        **named_sets(X, y, shuffled(N_FILES), months=months, scores=scores),
     )
 
 
@@ -64,5 +63,12 @@ def demo_alphabets() -> Dataset:
             images.append(ndimage.map_coordinates(np.asarray(glyph), where, order=1))
     source = "DEMO DATA: warped printed letters, not handwriting"
     about = "Each row is a capital from one of five fonts, warped at random, 28 by 28 pixels."
-    data = letter_sets(np.array(images), IMAGES_PER_LETTER * 2 // 3, source, about)
-    return replace(data, is_demo=True)
+    return letter_sets(np.array(images), IMAGES_PER_LETTER * 2 // 3, source, about)
+
+
+def moons() -> Dataset:
+    """Two noisy crescents in the plane, on which any model can be drawn."""
+    X, y = make_moons(4600, noise=0.33, random_state=1)
+    return Dataset(
+        "Generated points", "", **named_sets(X, y, np.split(np.arange(4600), [300, 600]))
+    )

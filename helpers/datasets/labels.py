@@ -7,12 +7,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from helpers.datasets.cells import MISSING
 from helpers.datasets.files import read_lines
-from helpers.datasets.tables import as_numbers
 from helpers.errors import InputError
 
 MAX_CLASSES = 1000
-NOT_LABELS = ["", "na", "n/a", "#n/a", "nan", "null", "?", "inf", "-inf"]
 
 
 @dataclass(frozen=True)
@@ -22,15 +21,25 @@ class Labels:
 
     @classmethod
     def of(cls, path: Path, lines: Iterable[int], cells: Iterable[object]) -> "Labels":
-        return cls(
-            path, pd.Series([str(cell).strip(" \t\"',;") for cell in cells], list(lines), object)
-        )
+        text = [str(cell).strip(" \t\"',;") for cell in cells]
+        return cls(path, pd.Series(text, list(lines), object))
 
     def refuse(self, wrong: np.ndarray | pd.Series, problem: str) -> None:
         if wrong.any():
             at = int(wrong.argmax())
             line, label = self.text.index[at], self.text.iloc[at]
             raise InputError(f"{self.path}, line {line}: the label {label!r} {problem}")
+
+
+def as_numbers(text: pd.Series) -> pd.Series:
+    """With either decimal mark. What is not a number becomes NaN."""
+    return pd.to_numeric(text.str.replace(",", "."), errors="coerce")
+
+
+def one_spelling(words: pd.Series) -> pd.Series:
+    """Each word as it is first spelt. Spam is spam, but the letter A is not the letter a."""
+    key = words.str.lower().where(words.str.len() > 1, words)
+    return words.groupby(key.to_numpy(), sort=False).transform("first")
 
 
 def read_labels(path: Path, n_rows: int) -> Labels:
@@ -51,22 +60,17 @@ def to_classes(train: Labels, *others: Labels) -> list[np.ndarray]:
     """Integers if the labels are numbers, else strings; the same classes in every file."""
     sets = [train, *others]
     numeric = as_numbers(train.text).notna().mean() > 0.9
-    spelling: dict[str, str] = {}
+    words = iter(one_spelling(pd.concat([labels.text for labels in sets])))
     values = []
     for labels in sets:
-        labels.refuse(
-            labels.text.str.lower().isin(NOT_LABELS), "is missing. Fix or remove the row."
-        )
+        labels.refuse(labels.text.str.lower().isin(MISSING), "is missing. Fix or remove the row.")
         if numeric:
             numbers = as_numbers(labels.text)
-            labels.refuse(
-                (numbers % 1 != 0) | (numbers.abs() > 2**53),
-                "is not a whole number. Labels must name classes.",
-            )
+            whole = (numbers % 1 == 0) & (numbers.abs() < 2**53)
+            labels.refuse(~whole, "is not a whole number. Labels must name classes.")
             values.append(numbers.to_numpy(np.int64))
-        else:  # "Spam" is "spam", but the letter "A" is not the letter "a"
-            words = (w if len(w) == 1 else spelling.setdefault(w.lower(), w) for w in labels.text)
-            values.append(np.array(list(words)))
+        else:
+            values.append(np.array([next(words) for _ in labels.text]))
         labels.refuse(
             ~np.isin(values[-1], values[0]),
             f"never occurs in {train.path.name}. Write the classes the same way in every file.",

@@ -64,9 +64,12 @@ def parse_libsvm(
         if parts := line.partition("#")[0].split(maxsplit=1):
             if ":" in parts[0]:
                 raise InputError(f"{path}, line {number}: a LIBSVM line must start with its label.")
+            if "," in parts[0].rstrip(","):
+                raise InputError(f"{path}, line {number}: {parts[0]} is several labels. Give one.")
             numbers.append(number)
             labels.append(parts[0])
-            rows.append("".join(parts[1:]))
+            row = "".join(parts[1:])
+            rows.append(re.sub(r"^qid:\S+", "", row) if row.startswith("qid:") else row)
     if not rows:
         raise InputError(f"{path} has no rows. It needs lines such as '1 3:2 7:1'.")
     return parse_pairs(path, numbers, rows, n_columns), Labels.of(path, numbers, labels)
@@ -96,6 +99,10 @@ def parse_pairs(
     width = MAX_COLUMNS if n_columns is None else n_columns
     refuse(index >= width, f"is out of range. Indices run from 0 to {width - 1}.")
     refuse(~np.isfinite(value), "has an infinite value. Fix or remove it.")
+    if (huge := np.abs(value) >= 2**53).any():
+        for at, text in enumerate(re.findall(r":([^ \t,;]+)", " ".join(rows))):
+            huge[at] &= text.lstrip("+-").isdigit() and int(text) != int(value[at])
+        refuse(huge, "has a whole number with too many digits to hold. Round it.")
     shape = len(rows), int(index.max(initial=0)) + 1 if n_columns is None else n_columns
     X = sparse.csr_matrix((value.copy(), index.astype(np.int32), bounds), shape)
     X.sort_indices()

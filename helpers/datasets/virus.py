@@ -2,24 +2,26 @@
 
 import re
 from pathlib import Path
+from zipfile import ZipFile
 
 import numpy as np
 from scipy import sparse
 
 from helpers.datasets import files as io
-from helpers.datasets.dataset import Dataset, shuffled_sets
-from helpers.datasets.labels import Labels, read_labels, to_classes
+from helpers.datasets.dataset import Dataset, named_sets, shuffled, split_in_proportion
+from helpers.datasets.labels import read_labels, to_classes
 from helpers.datasets.sparse import parse_libsvm, read_sparse
 from helpers.errors import InputError
 from helpers.settings import Settings
 
-URL = "https://archive.ics.uci.edu/ml/machine-learning-databases/00413/dataset.zip"
+PACKAGED = Path(__file__).with_name("virusshare.zip")
 N_ROWS, N_COLUMNS = 107_856, 482
 HIGH_RISK = 0.65
 MIN_ROWS = 10
 SETS = {"train": "train", "valid": "val(id|idation)?", "test": "test"}
 COURSE_FILES = {f"{s}_{xy}.txt": rf"{p}_{xy}\.txt" for s, p in SETS.items() for xy in "xy"}
-LIBSVM_FILES = {f"{s}.txt": rf"{p}(\.(txt|svm|libsvm))?" for s, p in SETS.items()}
+VALID, TEST = r"(.*[-_. ])?val(id|idation)?([-_. ].*)?", r"(.*[-_. ])?test(ing)?([-_. ].*)?|.*\.t"
+EXPECTED = "dataset.zip (still zipped), train_x.txt and its set, or LIBSVM files"
 ABOUT = (
     "Each row is an executable collected by VirusShare between November 2010 and July 2014. It "
     "was run under observation, and each feature counts one kind of thing that it did. Each file "
@@ -33,10 +35,11 @@ ABOUT_ZERO = (
 
 
 def load_virus(path: str | Path | None = None) -> Dataset:
-    """From a folder (default: virus/ in the data folder): own files, the archive, or a download."""
-    folder = Settings().folder("virus") if path is None else Path(path)
-    files = io.files_in(folder)
+    """From a folder (default: virus/ in the data folder): own files, else the public archive."""
+    files = io.files_in(Settings().folder("virus") if path is None else Path(path))
+    libsvm = list(filter(is_libsvm, files))
     if found := io.find_set(files, COURSE_FILES):
+        io.refuse_unused(libsvm, found, EXPECTED)
         matrices = [read_sparse(file) for file in found[::2]]
         for file, X in zip(found[::2], matrices):
             if X.shape[1] != matrices[0].shape[1] or 0 in X.shape:
@@ -45,39 +48,52 @@ def load_virus(path: str | Path | None = None) -> Dataset:
                     f"rows, and the {matrices[0].shape[1]} columns of {found[0].name}."
                 )
         labels = [read_labels(file, X.shape[0]) for file, X in zip(found[1::2], matrices)]
-        return own_sets(found, matrices, labels)
-    if found := io.find_set(files, LIBSVM_FILES):
-        parsed = [parse_libsvm(file, io.read_lines(file)) for file in found]
-        for X, _ in parsed:  # the format has no width, so the widest set decides
-            X.resize(X.shape[0], max(other.shape[1] for other, _ in parsed))
-        return own_sets(found, [X for X, _ in parsed], [labels for _, labels in parsed])
-    if single := io.find(files, r".*\.(svm|libsvm)|(?!\d{4}-\d\d\.).*\.txt"):
-        return own_single_file(single)
-
-    archive = io.find_archive(files, "dataset.zip", "train_x.txt and its set, or one .svm file")
-    return read_archive(archive or io.download(URL, folder / "dataset.zip", read_archive, None))
+        return own_sets(found, matrices, to_classes(*labels))
+    if libsvm:
+        return read_libsvm(libsvm)
+    io.refuse_unused(files, [archive := io.find(files, r"dataset\.zip")], EXPECTED)
+    return read_archive(archive or PACKAGED)
 
 
-def own_sets(files: list[Path], matrices: list[sparse.csr_matrix], labels: list[Labels]) -> Dataset:
-    (X_train, X_valid, X_test), (y_train, y_valid, y_test) = matrices, to_classes(*labels)
-    source = f"Your files {', '.join(file.name for file in files)}"
-    about = "They are your own files, so their features and classes are not described here."
-    return Dataset(source, about, X_train, y_train, X_test, y_test, X_valid, y_valid)
+def is_libsvm(path: Path) -> bool:
+    """By its ending, or else by its first lines."""
+    with path.open("rb") as file:
+        start = file.read(2**14).replace(b"\0", b"").replace(b"\r", b"\n")
+    is_text = path.suffix.lower() not in (".zip", ".gz", ".pdf")
+    has_pairs = is_text and re.search(rb"(?m)^[ \t]*[^\s:#]+[ \t]+(qid|\d+):[-+.\d]", start)
+    return bool(has_pairs or re.search(r"\.(lib)?svm(\.gz)?$", path.name, re.I))
 
 
-def own_single_file(file: Path) -> Dataset:
-    X, labels = parse_libsvm(file, io.read_lines(file))
-    if X.shape[0] < MIN_ROWS:
-        raise InputError(f"{file} has {X.shape[0]} rows. Give it at least {MIN_ROWS}.")
-    about = "It is your own file, so its features and classes are not described here."
-    sets = shuffled_sets(X, to_classes(labels)[0])
-    return Dataset(f"Your file {file.name}, shuffled and split 60 / 20 / 20", about, **sets)
+def read_libsvm(files: list[Path]) -> Dataset:
+    """The names say which file is the validation or the test set. The one left is for training."""
+    valid, test = (io.find(files, role) if len(files) > 1 else None for role in (VALID, TEST))
+    train = io.find([file for file in files if file not in (valid, test)], ".*")
+    if not train or (valid and not test):
+        raise InputError(f"{valid or test} needs a training file and a test file beside it.")
+    found = [file for file in (train, valid, test) if file]
+    matrices, labels = zip(*(parse_libsvm(file, io.read_lines(file)) for file in found))
+    if not valid and matrices[0].shape[0] < MIN_ROWS:
+        raise InputError(f"{train} has {matrices[0].shape[0]} rows. Give it at least {MIN_ROWS}.")
+    for X in matrices:  # the format has no width, so the widest set decides
+        X.resize(X.shape[0], max(other.shape[1] for other in matrices))
+    return own_sets(found, list(matrices), to_classes(*labels))
+
+
+def own_sets(files: list[Path], X: list[sparse.csr_matrix], y: list[np.ndarray]) -> Dataset:
+    """The sets that have no file of their own come out of the first."""
+    source = f"Your file{'s' * (len(files) > 1)} {', '.join(file.name for file in files)}"
+    if len(X) < 3:
+        parts = shuffled(len(y[0])) if len(X) == 1 else split_in_proportion(y[0], 0.75, 0.25)
+        X, y = ([*(sets[0][rows] for rows in parts), *sets[1:]] for sets in (X, y))
+        source += ", split 60 / 20 / 20" if len(parts) == 3 else ", with a quarter held out"
+    about = "It is your own data, so its features and classes are not described here."
+    return Dataset(source, about, X[0], y[0], X[2], y[2], X[1], y[1])
 
 
 def read_archive(path: Path) -> Dataset:
     """UCI's archive holds one LIBSVM file per month, with the risk score in place of a label."""
     matrices, scores, months = [], [], []
-    with io.open_archive(path) as archive:
+    with io.reading(path), ZipFile(path) as archive:
         members = {Path(name).name: name for name in archive.namelist()}
         for name in sorted(filter(re.compile(r"\d{4}-\d\d\.txt").fullmatch, members)):
             lines = archive.read(members[name]).decode().splitlines()
@@ -86,14 +102,8 @@ def read_archive(path: Path) -> Dataset:
             scores.append(labels.text.to_numpy(float))
             months.append(np.full(X.shape[0], name[:7], "datetime64[M]"))
     if (n_rows := sum(map(len, scores))) != N_ROWS:
-        raise InputError(
-            f"{path} has {n_rows:,} rows, not {N_ROWS:,}. Delete it or fetch it again."
-        )
+        raise InputError(f"{path} has {n_rows:,} rows, not {N_ROWS:,}. Delete it to use our copy.")
     X, score = sparse.vstack(matrices, format="csr"), np.concatenate(scores)
-    y = (score > HIGH_RISK).astype(np.int64)
-    return Dataset(
-        source="Dynamic Features of VirusShare Executables (UCI data set 413)",
-        about=ABOUT,
-        about_zero=ABOUT_ZERO,
-        **shuffled_sets(X, y, months=np.concatenate(months), scores=score),
-    )
+    y, source = score > HIGH_RISK, "Dynamic Features of VirusShare Executables (UCI data set 413)"
+    sets = named_sets(X, y.astype(int), shuffled(N_ROWS), months=np.hstack(months), scores=score)
+    return Dataset(source, ABOUT, about_zero=ABOUT_ZERO, **sets)
