@@ -6,19 +6,24 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
-from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 import click
 
 from helpers.errors import InputError
-from helpers.settings import Settings, cache_folder, project_root
+from helpers.settings import (
+    DEFAULTS,
+    FLAG,
+    HELP,
+    NOTEBOOKS,
+    Settings,
+    cache_folder,
+    file_text,
+    project_root,
+)
 
-PACKAGE = Path(__file__).parent
-# A wheel carries the notebooks inside the package; a checkout keeps them beside it.
-STARTER = PACKAGE / "starter" if (PACKAGE / "starter").is_dir() else PACKAGE.parent
-NOTEBOOKS = "[0-9][0-9]_*.ipynb"
+STORED = "These are the outputs stored in the notebooks. Nothing was run for this report."
 
 
 class Commands(click.Group):
@@ -36,33 +41,42 @@ def main() -> None:
 
 
 def with_settings(command: Callable) -> Callable:
-    """An option for each setting. One that is left out comes from its environment variable."""
-    for setting in reversed(fields(Settings)):
-        text, is_flag = f"{setting.metadata['help']} [{setting.name.upper()}]", setting.type is bool
-        command = click.option(f"--{setting.name}", is_flag=is_flag, help=text)(command)
+    """An option for each setting. One that is left out comes from the environment or the file."""
+    for name, default in reversed(DEFAULTS.items()):
+        flag = f"--{name}/--no-{name}" if isinstance(default, bool) else f"--{name}"
+        command = click.option(flag, default=None, help=f"{HELP[name]} [{name.upper()}]")(command)
     return command
 
 
+def given(options: dict[str, Any]) -> dict[str, Any]:
+    """The options that were typed. A path is meant from the folder that it was typed in."""
+    typed = {name: value for name, value in options.items() if value is not None}
+    for name in ("data", "table"):
+        if typed.get(name) and Path(typed[name]).exists():
+            typed[name] = Path(typed[name]).resolve()
+    return typed
+
+
+def as_flags(values: dict[str, Any]) -> dict[str, str]:
+    return {FLAG + name.upper(): str(value) for name, value in values.items()}
+
+
 def apply(options: dict[str, Any]) -> Settings:
-    """Check the settings, and hand them to the kernels."""
-    settings = Settings(**{name: value for name, value in options.items() if value})
-    os.environ.update(settings.as_environment())
+    """Check the settings, and hand the flags on to the kernels."""
+    os.environ.update(as_flags(given(options)))
+    settings = Settings()
+    for notice in settings.notices:
+        click.echo(notice)
+    # That has been said once, so the kernels get the outcome with no more notices.
+    for name in DEFAULTS:
+        if os.environ.pop(name.upper(), None):
+            value = getattr(settings, name)
+            os.environ.update(as_flags({name: ",".join(value) if type(value) is list else value}))
     return settings
 
 
-def check_inputs(settings: Settings) -> None:
-    """A bad file or address should stop the run now, not after the long notebooks before it."""
-    from helpers import datasets, sweeps
-
-    if settings.scheduler:
-        sweeps.connect(settings.scheduler).close()
-    for name, load in (("virus", datasets.load_virus), ("alphabets", datasets.load_alphabets)):
-        if not settings.demo and datasets.files.files_in(settings.folder(name)):
-            load(settings.folder(name))
-
-
-def own_notebooks() -> list[Path]:
-    return sorted((project_root() / "notebooks").glob(NOTEBOOKS))
+def only(command: Callable) -> Callable:
+    return click.argument("only", nargs=-1, envvar=[FLAG + "ONLY", "ONLY"])(command)
 
 
 def python_module(*arguments: str | Path, **options: Any) -> None:
@@ -72,33 +86,51 @@ def python_module(*arguments: str | Path, **options: Any) -> None:
 
 @main.command()
 @with_settings
-def report(**options: Any) -> None:
-    """Run the notebooks, and write reports/index.html and reports/report.pdf."""
-    check_inputs(apply(options))
-    from helpers.report.execute import execute
+@only
+@click.option(
+    "--stored/--no-stored",
+    envvar=[FLAG + "STORED", "STORED"],
+    help="Run nothing, and export the saved outputs. [STORED]",
+)
+def report(only: tuple[str, ...], stored: bool, **options: Any) -> None:
+    """Run the notebooks, or ONLY some such as 01 02, into reports/index.html and report.pdf."""
+    from helpers import project
     from helpers.report.export import FILES, export
 
-    root, own = project_root(), own_notebooks()
-    paths = own or sorted((STARTER / "notebooks").glob(NOTEBOOKS))
-    export([execute(path, path.parent if own else root) for path in paths], root / "reports")
-    click.echo(f"Wrote {' and '.join(str(Path('reports', name)) for name in FILES)}")
+    settings, root, notes = apply(options), project_root(), [STORED] * stored
+    paths = project.named(project.notebooks_in(root) or project.notebooks_in(project.STARTER), only)
+    if settings.table and not only and not stored:
+        paths, why = project.for_table(paths, settings)
+        click.echo(why)
+        notes.append(why)
+    done = {path: project.read(path) for path in paths} if stored else project.run(paths, settings)
+    export(dict(done), root / "reports", settings.title, settings.author, notes)
+    click.echo(f"Wrote {' and '.join(os.path.relpath(root / 'reports' / name) for name in FILES)}")
 
 
 @main.command()
 @with_settings
-def notebooks(**options: Any) -> None:
-    """Refresh the outputs stored in notebooks/."""
-    if not own_notebooks():
-        raise InputError("There are no notebooks here. Get them with `stumps-to-nets init .`")
-    check_inputs(apply(options))
+@only
+def notebooks(only: tuple[str, ...], **options: Any) -> None:
+    """Refresh the outputs stored in notebooks/, or in ONLY some of them."""
     import nbformat
 
-    from helpers.report.execute import execute
+    from helpers import project
+    from helpers.notebook.sources import NOT_REAL
+    from helpers.report.outputs import page_record
 
-    for path in own_notebooks():
-        before, fresh = path.read_bytes(), execute(path, path.parent)
-        if path.read_bytes() != before:
+    settings = apply(options)
+    if not (paths := project.named(project.notebooks_in(project_root()), only)):
+        raise InputError("There are no notebooks here. Get them with `stumps-to-nets init .`")
+    if settings.table and not only:
+        paths = project.for_table(paths, settings)[0]
+    before = {path: path.read_bytes() for path in paths}
+    for path, fresh in project.run(paths, settings):
+        if path.read_bytes() != before[path]:
             raise InputError(f"{path.name} was edited while it ran, so it is left as you saved it.")
+        for warning in page_record(fresh).get("warnings", []):
+            if warning.startswith(f"{NOT_REAL} Could not download"):
+                raise InputError(f"{path.name} keeps its stored outputs.{warning[len(NOT_REAL) :]}")
         draft = path.with_name(f".{path.name}.new")
         nbformat.write(fresh, draft)
         draft.replace(path)
@@ -106,15 +138,58 @@ def notebooks(**options: Any) -> None:
 
 @main.command()
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
-def init(folder: Path) -> None:
-    """Put the notebooks and a data folder in FOLDER. Files that exist are kept."""
-    for source in [*sorted((STARTER / "notebooks").glob(NOTEBOOKS)), STARTER / "data/README.md"]:
-        target = folder / source.relative_to(STARTER)
-        if target.exists():
-            click.echo(f"Kept your {target}")
+@click.option("--student", is_flag=True, help="Leave out solutions, finished code and results.")
+@with_settings
+def init(folder: Path, student: bool, **options: Any) -> None:
+    """Put the notebooks, settings.toml and a data folder in FOLDER. Files that exist are kept."""
+    import nbformat
+
+    from helpers.project import STARTER, notebooks_in, read
+    from helpers.workbook.edition import for_students
+
+    files = {"settings.toml": file_text(given(options))}
+    for source in [*notebooks_in(STARTER), STARTER / "data/README.md"]:
+        derive = student and source.suffix == ".ipynb"
+        text = nbformat.writes(for_students(read(source))) if derive else source.read_text("utf-8")
+        files[str(source.relative_to(STARTER))] = text
+    for name, text in files.items():
+        if (target := folder / name).exists():
+            unused = name == "settings.toml" and given(options)
+            click.echo(
+                f"Kept your {target}" + ", so add those settings to it yourself" * bool(unused)
+            )
         else:
             target.parent.mkdir(parents=True, exist_ok=True)
-            click.echo(f"Wrote {shutil.copyfile(source, target)}")
+            target.write_text(text, "utf-8", newline="\n")
+            click.echo(f"Wrote {target}")
+
+
+@main.command()
+@click.argument("handed_in", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
+@click.option("--csv", type=click.Path(dir_okay=False), help="Save the marks as a table.")
+@click.option(
+    "--timeout", default=60.0, show_default=True, help="The seconds that a cell may take."
+)
+@with_settings
+def check(handed_in: tuple[Path, ...], csv: str | None, timeout: float, **options: Any) -> None:
+    """Mark notebooks, or folders of them. This RUNS their code, with your rights."""
+    import pandas as pd
+
+    from helpers.project import STARTER, notebooks_in
+    from helpers.workbook.marking import mark
+
+    apply(options)
+    found = [p for at in handed_in for p in (sorted(at.rglob("*.ipynb")) if at.is_dir() else [at])]
+    if not (paths := [path for path in found if ".ipynb_checkpoints" not in path.parts]):
+        raise InputError("There are no notebooks there.")
+    marks = []
+    for path in paths:
+        for line in mark(path, notebooks_in(STARTER), project_root(), timeout):
+            click.echo(f"{line.file}: {line.item}: {line.result}. {line.comment}".rstrip())
+            marks.append(line)
+    if csv:  # a spreadsheet would take a cell that starts like a formula for one
+        pd.DataFrame(marks).replace(r"^([-=+@])", r"'\1", regex=True).to_csv(csv, index=False)
+    sys.exit(any(line.result != "right" for line in marks))
 
 
 @main.command(context_settings={"ignore_unknown_options": True})
@@ -137,17 +212,19 @@ def clean() -> None:
 @main.command()
 def test() -> None:
     """In a checkout: run ruff, mypy, pytest and nbval. DATA switches on the real-data tests."""
-    names = {setting.name.upper() for setting in fields(Settings)}
+    names = {prefix + name.upper() for name in DEFAULTS for prefix in ("", FLAG)}
     bare = {name: value for name, value in os.environ.items() if name not in names}
-    real = {"DATA": str(Settings().folder(""))} if os.environ.get("DATA") else {}
+    real = {"DATA": str(Settings().folder(""))} if Settings().data != "data" else {}
     python_module("ruff", "check")
     python_module("ruff", "format", "--check")
     python_module("mypy")
     python_module("pytest", "-q", env=bare | real)
     nbval = ["pytest", "-q", "--nbval-lax", "--nbval-current-env", "--nbval-cell-timeout=300"]
+    paths = sorted((project_root() / "notebooks").glob(NOTEBOOKS))
     with tempfile.TemporaryDirectory() as no_data:
-        python_module(*nbval, *own_notebooks()[:2], env=bare | {"DATA": no_data})
-        python_module(*nbval, *own_notebooks()[2:], env=bare | {"DEMO": "1", "QUICK": "1"})
+        given = DEFAULTS | {"data": no_data}  # as flags, so that they beat settings.toml
+        for some, quick in ((paths[:2], {}), (paths[2:], {"demo": True, "quick": True})):
+            python_module(*nbval, *some, env=bare | as_flags(given | quick))
 
 
 @main.command()

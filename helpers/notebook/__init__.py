@@ -1,8 +1,8 @@
-"""What a notebook needs to present itself: its data, computed prose, tables, widgets, checks."""
+"""What a notebook needs to present itself: its data, computed prose, tables, sliders, checks."""
 
-from helpers.markdown import plain
-from helpers.notebook.display import check, explore, say, show_code, table, timed
+from helpers.markdown import count, listed, plain, sig
+from helpers.notebook.display import say, show_code, table, timed
 from helpers.notebook.page import Page
+from helpers.notebook.slider import explore
 from helpers.settings import Settings
-
-__all__ = ["Page", "Settings", "check", "explore", "plain", "say", "show_code", "table", "timed"]
+from helpers.workbook import check

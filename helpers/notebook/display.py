@@ -2,16 +2,13 @@
 
 import inspect
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 import pandas as pd
 from IPython.display import Markdown, display
 
-from helpers.markdown import fenced, one_line
-from helpers.plots.theme import WIDTH_PIXELS, Figure
-
-WIDGET = "application/vnd.jupyter.widget-view+json"
+from helpers.markdown import fenced, one_line, sig
 
 
 def say(text: str) -> None:
@@ -24,10 +21,15 @@ def show_code(*definitions: Any) -> None:
     display(Markdown(fenced("\n\n".join(map(inspect.getsource, definitions)), "python")))
 
 
-def table(frame: pd.DataFrame, spec: str = ".2f", **specs: str) -> None:
-    """Show a table. Floats and estimates take the format `spec`, or their own column's."""
+def table(frame: pd.DataFrame, spec: str = "", **specs: str) -> None:
+    """Show a table. Floats and estimates take the format `spec`, or their own column's.
+
+    With no format, a number keeps four significant figures.
+    """
 
     def cell(value: Any, column: Any) -> str:
+        if isinstance(value, float) and not specs.get(column, spec):
+            return sig(value)
         if isinstance(value, float | tuple) or column in specs:
             return format(value, specs.get(column, spec))
         return f"{value:,}" if isinstance(value, int) else str(value)
@@ -39,26 +41,6 @@ def table(frame: pd.DataFrame, spec: str = ".2f", **specs: str) -> None:
     display({"text/html": html, "text/plain": text.to_string(index=False)}, raw=True)
 
 
-def explore(draw: Callable[[Any], Figure], name: str, options: Sequence, start: Any) -> None:
-    """A slider that redraws a figure. Without a live kernel, the first figure stands in for it."""
-    import ipywidgets  # slow to import
-
-    figure = draw(start)
-    still, metadata = figure._repr_mimebundle_()
-    picture = ipywidgets.Image(value=figure.png(), layout={"max_width": f"{WIDTH_PIXELS}px"})
-    slider = ipywidgets.SelectionSlider(
-        options=[(f"{option:,.10g}", option) for option in options],
-        value=start,
-        description=name,
-        continuous_update=False,
-        style={"description_width": "initial"},
-        layout={"width": "32em"},
-    )
-    slider.observe(lambda change: setattr(picture, "value", draw(change.new).png()), "value")
-    view = ipywidgets.VBox([slider, picture])._repr_mimebundle_()[WIDGET]
-    display(still | {WIDGET: view}, metadata=metadata, raw=True)
-
-
 def timed(function: Callable, *arguments: Any) -> tuple[Any, float]:
     """The result of a call, and its seconds. A quick call is repeated, and its best time kept."""
     times: list[float] = []
@@ -67,11 +49,3 @@ def timed(function: Callable, *arguments: Any) -> tuple[Any, float]:
         result = function(*arguments)
         times.append(time.perf_counter() - started)
     return result, min(times)
-
-
-def check(answer: Any, is_right: Callable[[Any], Any]) -> None:
-    """Mark an exercise. An answer of `...` has not been tried."""
-    if answer is ...:
-        print("Replace the dots with your answer, then run the cell again.")
-    else:
-        print("Correct." if is_right(answer) else "Not yet. Try again, or open the solution.")

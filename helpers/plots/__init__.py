@@ -1,18 +1,7 @@
 """Results in, Matplotlib figures out. Each figure's title states its point."""
 
-from helpers.plots.charts import curves, heat_maps, histogram, intervals
-from helpers.plots.images import confusion, gallery
-from helpers.plots.stumps import fit_and_residuals, rss_beside_data
-from helpers.plots.trees import tree_top
-
-__all__ = [
-    "confusion",
-    "curves",
-    "fit_and_residuals",
-    "gallery",
-    "heat_maps",
-    "histogram",
-    "intervals",
-    "rss_beside_data",
-    "tree_top",
-]
+from helpers.plots.charts import curves, forest_map, histogram, intervals
+from helpers.plots.classifiers import confusion, regions, roc
+from helpers.plots.diagrams import toy_network, toy_tree, tree_top
+from helpers.plots.images import gallery, surest_mistakes
+from helpers.plots.stumps import best_stumps, fit_and_residuals, rss_beside_data, step_functions

@@ -1,5 +1,6 @@
 """General charts: curves, a histogram, intervals and heat maps."""
 
+import textwrap
 from collections.abc import Mapping
 from itertools import cycle
 
@@ -9,6 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.ticker import LogLocator, NullFormatter, PercentFormatter
 
+from helpers.markdown import count
 from helpers.plots.theme import ACCENT, COLOURS, GREY, INK, NAMES, OTHERS, Figure, new_figure
 from helpers.stats import Estimate
 
@@ -33,14 +35,15 @@ def curves(
     panels = {"": panels} if isinstance(panels, pd.DataFrame) else panels
     figure, (axes,) = new_figure(title, columns=len(panels), sharey=True)
     for ax, (name, frame) in zip(axes, panels.items()):
-        draw_lines(ax, frame, steps)
+        numeric = frame.index.dtype.kind in "iuf"
+        draw_lines(ax, frame if numeric else frame.rename(str), steps)
         ax.set(title="" if name == frame.index.name else name, xlabel=frame.index.name)
         ax.grid(True)
         if "x" in log:
             make_logarithmic(ax, ax.xaxis)
-        if len(frame) <= MAX_MARKED_POINTS and not steps:
+        if numeric and len(frame) <= MAX_MARKED_POINTS and not steps:
             ax.set_xticks(frame.index, [f"{x:g}" for x in frame.index])
-        elif frame.index.max() >= 10_000 and "x" not in log:
+        elif numeric and frame.index.max() >= 10_000 and "x" not in log:
             ax.xaxis.set_major_formatter("{x:,.10g}")
         for (label, x), style in zip((marks or {}).items(), cycle(["--", "-."])):
             ax.axvline(x, color=INK, linestyle=style, linewidth=0.9, label=label)
@@ -50,7 +53,7 @@ def curves(
     axes[0].set_ylabel(ylabel)
     if "y" in log:
         make_logarithmic(axes[0], axes[0].yaxis)
-    if "accuracy" in ylabel:
+    if "accuracy" in ylabel or "share" in ylabel:
         axes[0].yaxis.set_major_formatter(PercentFormatter(1))
     handles, labels = axes[0].get_legend_handles_labels()
     if len(labels) > 1:
@@ -93,21 +96,29 @@ def histogram(
     return figure
 
 
-def intervals(title: str, accuracies: Mapping[str, Estimate]) -> Figure:
-    """Test accuracies with their 95% intervals."""
+def intervals(
+    title: str, accuracies: Mapping[str, Estimate], what: str = "test accuracy"
+) -> Figure:
+    """Accuracies with their 95% intervals."""
     figure, ((ax,),) = new_figure(title, height=1.1 + 0.3 * len(accuracies))
     means, margins = zip(*accuracies.values())
-    ax.errorbar(means, list(accuracies), xerr=margins, fmt="o", color=COLOURS["test"], capsize=3)
-    ax.set(xlabel="test accuracy, with its 95% interval", ylim=(len(means) - 0.5, -0.5))
+    colour = COLOURS["valid" if "validation" in what else "test"]
+    ax.errorbar(means, range(len(means)), xerr=margins, fmt="o", color=colour, capsize=3)
+    ax.set_yticks(range(len(means)), [textwrap.fill(name, 40) for name in accuracies])
+    ax.set(xlabel=f"{what}, with its 95% interval", ylim=(len(means) - 0.5, -0.5))
     ax.xaxis.set_major_formatter(PercentFormatter(1))
     ax.grid(True, axis="x")
     return figure
 
 
-def heat_maps(title: str, panels: Mapping[str, pd.DataFrame], label: str) -> Figure:
-    """Tables of accuracies, on one colour scale."""
+def forest_map(grid: pd.DataFrame) -> Figure:
+    """Out-of-bag accuracy: a panel for each size of forest, all on one colour scale."""
     import seaborn  # slow to import, and only this chart needs it
 
+    table = grid.pivot(index=["n_estimators", "min_samples_split"], columns="max_features")["oob"]
+    panels = {count(n, "tree"): table.loc[n].astype(float) for n in table.index.levels[0]}
+    title = f"The grid's {count(len(grid), 'forest')}: {grid.oob.min():.1%} to {grid.oob.max():.1%}"
+    label = "out-of-bag accuracy"
     figure, (axes,) = new_figure(title, columns=len(panels), height=2.6, sharey=True)
     values = np.concatenate([frame.to_numpy().ravel() for frame in panels.values()])
     scale = {"vmin": values.min(), "vmax": values.max(), "cmap": "cividis", "cbar": False}

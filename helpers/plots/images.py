@@ -1,12 +1,11 @@
-"""Images, weights drawn as images, and the confusion matrix."""
+"""Images, and weights drawn as images."""
 
 import math
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
-from sklearn.metrics import confusion_matrix
 
+from helpers.datasets import Dataset
 from helpers.plots.theme import WIDTH_INCHES, Figure, new_figure
 
 
@@ -14,10 +13,10 @@ def gallery(
     title: str, images: np.ndarray, captions: Sequence[str] = (), columns: int = 13
 ) -> Figure:
     """Square images, one per row of `images`. Negative values are blue, and positive ones red."""
-    side, rows = math.isqrt(images.shape[1]), math.ceil(len(images) / columns)
+    side, rows = math.isqrt(images.shape[1]), max(1, math.ceil(len(images) / columns))
     pitch = 1.4 if len(captions) else 1.08
     figure, ((ax,),) = new_figure(title, height=0.5 + rows * pitch * WIDTH_INCHES / columns / 1.08)
-    signed = images.min() < 0
+    signed = images.min(initial=0) < 0
     for i, image in enumerate(images):
         x, y, top = 1.08 * (i % columns), -pitch * (i // columns), np.abs(image).max() or 1
         style = {"cmap": "RdBu_r", "vmin": -top} if signed else {"cmap": "Greys", "vmin": 0}
@@ -29,17 +28,11 @@ def gallery(
     return figure
 
 
-def confusion(
-    title: str, truth: np.ndarray, predicted: np.ndarray, names: Mapping[Any, str]
-) -> Figure:
-    """Only the mistakes: the diagonal would drown them."""
-    counts = confusion_matrix(truth, predicted, labels=list(names))
-    np.fill_diagonal(counts, 0)
-    figure, ((ax,),) = new_figure(title, height=4.3)
-    image = ax.imshow(counts, cmap="Purples")
-    ax.set_xticks(range(len(names)), names.values(), fontsize=7)
-    ax.set_yticks(range(len(names)), names.values(), fontsize=7)
-    ax.tick_params("x", labelrotation=90 if max(map(len, names.values())) > 2 else 0)
-    ax.set(xlabel="predicted class", ylabel="true class")
-    figure.colorbar(image, ax.inset_axes((1.03, 0, 0.04, 1)), label="mistaken test images")
-    return figure
+def surest_mistakes(data: Dataset, chances: np.ndarray) -> Figure:
+    """The test images that a model got wrong with the most confidence."""
+    predicted, names = np.unique(data.y_train)[chances.argmax(axis=1)], data.class_names
+    wrong = np.flatnonzero(predicted != data.y_test)
+    worst = wrong[np.argsort(-chances[wrong].max(axis=1), kind="stable")[:26]]
+    captions = [f"{names[data.y_test[i]]} as {names[predicted[i]]}" for i in worst]
+    title = "The most confident mistakes: true class, as predicted class"
+    return gallery(title if captions else "No test image is wrong", data.X_test[worst], captions)

@@ -3,10 +3,13 @@
 from collections.abc import Mapping
 
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 
+from helpers.algorithms.boosting import Shapes
 from helpers.algorithms.stump import StumpRegressor
 from helpers.datasets import Dataset
+from helpers.plots.charts import curves
 from helpers.plots.theme import ACCENT, COLOURS, GREY, INK, Figure, new_figure
 
 MAX_DOTS = 2000
@@ -34,7 +37,7 @@ def rss_beside_data(
         left_ax.hlines(means, [x.min(), threshold], [threshold, x.max()], ACCENT, linewidth=2.2)
         left_ax.set(xlabel=name, ylabel=target_label(data))
 
-        right_ax.plot(*stump.rss_curves_[feature], color=COLOURS["train"])
+        right_ax.plot(*stump.rss_curves_[feature], ".-", color=COLOURS["train"], markersize=2)
         right_ax.plot(
             threshold, np.sum((y - np.where(x < threshold, *means)) ** 2), "o", color=ACCENT
         )
@@ -43,6 +46,29 @@ def rss_beside_data(
         for ax in (left_ax, right_ax):
             ax.axvline(threshold, color=INK, linestyle="--", linewidth=0.8)
     return figure
+
+
+def best_stumps(data: Dataset, stump: StumpRegressor) -> Figure:
+    """The best stump on each of the two leading features."""
+    best = [
+        (rss.min(), j, s[rss.argmin()]) for j, (s, rss) in enumerate(stump.rss_curves_) if len(s)
+    ]
+    where = f"{data.name(stump.feature_)} = {stump.threshold_:.6g}"
+    where = f"“{data.name(stump.feature_)}”" if stump.feature_ in data.flags else where
+    leaders = {j: s for _, j, s in sorted(best)[:2]}
+    return rss_beside_data(f"The lowest RSS of all is at {where}", data, stump, leaders)
+
+
+def step_functions(title: str, data: Dataset, shapes: Shapes, features: list[int]) -> Figure:
+    """What each of the features adds to a boosted model's prediction."""
+    panels = {}
+    for j in features:
+        edges, heights = shapes.get(j, ([], [0.0]))
+        x = pd.Index(
+            [data.X_train[:, j].min(), *edges, data.X_train[:, j].max()], name=data.name(j)
+        )
+        panels[x.name] = pd.DataFrame({"shape": [*heights, heights[-1]]}, x)
+    return curves(title, panels, f"change in {data.target_name}", steps=True)
 
 
 def fit_and_residuals(

@@ -8,7 +8,11 @@ from typing import Any
 import matplotlib.figure
 import numpy as np
 from matplotlib import rcParams
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.text import Text
+from PIL import Image
+
+from helpers.fonts import families_for, legible
 
 # Okabe and Ito's colour-blind-safe palette. The three sets keep their colours everywhere.
 COLOURS = {"train": "#0072B2", "valid": "#E69F00", "test": "#009E73", "oob": "#CC79A7"}
@@ -36,17 +40,32 @@ rcParams.update(
 class Figure(matplotlib.figure.Figure):
     """A figure that shows itself as a sharp PNG, with its title as the alternative text."""
 
-    def png(self) -> bytes:
+    def png(self) -> str:
+        """In base 64. A chart needs few colours, and 256 of them take a third of the space."""
         for text in self.findobj(Text):
             text.set_parse_math(False)  # a column named "cost in $ or $k" is text, not maths
-        buffer = io.BytesIO()
-        self.savefig(buffer, format="png", metadata={"Software": None})
-        return buffer.getvalue()
+            if not text.get_text().isascii():
+                text.set(text=legible(text.get_text()), family=families_for(text.get_text()))
+        canvas, buffer = FigureCanvasAgg(self), io.BytesIO()
+        canvas.draw()
+        picture = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
+        picture.quantize(method=Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE).save(
+            buffer, "png"
+        )
+        return b64encode(buffer.getvalue()).decode()
+
+    @property
+    def alt(self) -> str:
+        return " ".join(self.get_suptitle().split())
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict, dict]:
-        alt = " ".join(self.get_suptitle().split())
-        data = {"image/png": b64encode(self.png()).decode(), "text/plain": f"Figure: {alt}"}
-        return data, {"image/png": {"width": WIDTH_PIXELS, "alt": alt}}
+        return bundle(self.alt, self.png())
+
+
+def bundle(alt: str, png: str) -> tuple[dict, dict]:
+    """A figure's output and its metadata."""
+    metadata = {"image/png": {"width": WIDTH_PIXELS, "alt": alt}}
+    return {"image/png": png, "text/plain": f"Figure: {alt}"}, metadata
 
 
 def new_figure(
