@@ -60,7 +60,7 @@ def test_mse(data: Dataset, model: Any) -> str:
 
 
 def ours(data: Dataset, rounds: int = ROUNDS) -> list[Contender]:
-    fit = partial(BoostedStumpsRegressor(rounds, RATE).fit, data.X_train, data.y_train)
+    fit = partial(BoostedStumpsRegressor(rounds, RATE, init="zero").fit, data.X_train, data.y_train)
     return on_any_threads(Contender("ours", fit, partial(test_mse, data)))
 
 
@@ -85,7 +85,7 @@ def curve() -> None:
     data, rounds, sample = load_boston(), 10**7, 20_000
 
     def our_curve() -> list[float]:
-        model = BoostedStumpsRegressor(rounds, RATE).fit(data.X_train, data.y_train)
+        model = BoostedStumpsRegressor(rounds, RATE, init="zero").fit(data.X_train, data.y_train)
         stages = model.staged_predict(data.X_test, np.geomspace(1, rounds, 300).astype(int))
         return [np.mean((stage - data.y_test) ** 2) for stage in stages]
 

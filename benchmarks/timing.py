@@ -1,4 +1,4 @@
-"""Time each contender in a process of its own, and print the result as a Markdown row."""
+"""Time the contenders in turn, each in a process of its own, and print a Markdown row."""
 
 import ctypes
 import multiprocessing
@@ -14,8 +14,8 @@ from typing import Any, NamedTuple
 from threadpoolctl import threadpool_limits
 
 THREADS = sorted({1, os.cpu_count() or 1})
-REPEAT_SECONDS = 0.5
-MIN_RUNS, LONG_SECONDS = 3, 3.0
+TURN_SECONDS = 0.15
+ROUNDS, LONG_SECONDS = 4, 3.0
 HEADER = (
     "| Work | Ours | Fastest peer | Peer's time | Ratio | Quality, ours / peer | Peak MB |\n"
     "|---|--:|---|--:|--:|--:|--:|"
@@ -43,35 +43,49 @@ def peak_megabytes() -> float:
 
 
 def time_here(contender: Contender, pipe: Connection) -> None:
+    """Take a turn whenever asked, and reply with the best time so far."""
     with threadpool_limits(contender.blas_threads, "blas"):
-        before, times, began = peak_megabytes(), list[float](), time.perf_counter()
-        while time.perf_counter() < began + (
-            REPEAT_SECONDS if len(times) >= MIN_RUNS else LONG_SECONDS
-        ):
-            result, started = None, time.perf_counter()
-            result = contender.run()
-            times.append(time.perf_counter() - started)
-            if len(times) == 1:
-                megabytes = peak_megabytes() - before
-        seconds = min(times) * contender.scale
-        pipe.send(Timing(seconds, contender.name, contender.quality(result), megabytes))
+        before, times = peak_megabytes(), list[float]()
+        while pipe.recv():
+            ends = time.perf_counter() + TURN_SECONDS
+            while (started := time.perf_counter()) < ends:
+                result = contender.run()
+                times.append(time.perf_counter() - started)
+                if len(times) == 1:
+                    megabytes, quality = peak_megabytes() - before, contender.quality(result)
+                del result
+            pipe.send(Timing(min(times) * contender.scale, contender.name, quality, megabytes))
+
+
+def timings(contenders: list[Contender]) -> list[Timing]:
+    """They take turns, so that the machine's drift falls on all alike.
+
+    Each has a forked process, so that none inherits another's thread pool or peak memory.
+    """
+    if platform.libc_ver()[0] == "glibc":  # or a child would reuse our freed memory unseen
+        ctypes.CDLL(None).malloc_trim(0)
+    pipes, fork = [multiprocessing.Pipe() for _ in contenders], multiprocessing.get_context("fork")
+    processes = [
+        fork.Process(None, time_here, None, (c, far)) for c, (_, far) in zip(contenders, pipes)
+    ]
+    for process, (_, far) in zip(processes, pipes):
+        process.start()
+        far.close()
+    best: dict[int, Timing] = {}
+    for _ in range(ROUNDS):
+        for i, (pipe, _) in enumerate(pipes):
+            if i not in best or best[i].seconds / contenders[i].scale < LONG_SECONDS:
+                time.sleep(0.1)  # the last one's BLAS threads spin for a moment
+                pipe.send(True)
+                best[i] = pipe.recv()
+    for process, (pipe, _) in zip(processes, pipes):
+        pipe.send(False)
+        process.join()
+    return list(best.values())
 
 
 def fastest(contenders: list[Contender]) -> Timing:
-    """A forked process each, so that none inherits another's thread pool or peak memory."""
-    timings = []
-    for contender in contenders:
-        if platform.libc_ver()[0] == "glibc":  # or the child would reuse our freed memory unseen
-            ctypes.CDLL(None).malloc_trim(0)
-        receiver, sender = multiprocessing.Pipe(duplex=False)
-        process = multiprocessing.get_context("fork").Process(
-            None, time_here, None, (contender, sender)
-        )
-        process.start()
-        sender.close()
-        timings.append(receiver.recv())
-        process.join()
-    return min(timings)
+    return min(timings(contenders))
 
 
 def on_any_threads(contender: Contender) -> list[Contender]:
@@ -86,7 +100,8 @@ def duration(seconds: float) -> str:
 
 
 def race(work: str, ours: list[Contender], peers: list[Contender]) -> Timing:
-    we, they = fastest(ours), fastest(peers)
+    every = timings(ours + peers)
+    we, they = min(every[: len(ours)]), min(every[len(ours) :])
     print(
         f"| {work} | {duration(we.seconds)} | {they.name} | {duration(they.seconds)} "
         f"| **{they.seconds / we.seconds:.1f}×** | {we.quality} / {they.quality} "

@@ -12,7 +12,7 @@ from sklearn.tree import DecisionTreeClassifier
 from benchmarks import inputs
 from benchmarks.timing import Contender, race
 from helpers import MedianTreeClassifier, forest_grid, pruning_curve
-from helpers.algorithms.forest import MAX_DENSE_CELLS, fastest_layout
+from helpers.algorithms.pool import MAX_DENSE_CELLS, fastest_layout
 from helpers.datasets import Dataset
 
 SHARES, LIMITS = [0.1, 0.3, 0.5, 0.7, 0.9], [2, 4, 6, 8, 10]
@@ -20,6 +20,7 @@ TREES_IN_GRID = 50 + 150 + 250 + 350 + 450
 GENERATED = [
     (200, 5, 2, 1),
     (5000, 20, 26, 1),
+    (20_000, 20, 1000, 1),
     (50_000, 20, 2, 1),
     (500_000, 20, 2, 1),
     (2000, 2000, 2, 1),
@@ -82,4 +83,16 @@ def forest() -> None:
         "VirusShare (estimate)",
         [Contender("ours", grid, scale=450 / our_trees)],
         [Contender("125 fits (estimate)", separately, scale=TREES_IN_GRID / their_trees)],
+    )
+
+    narrow = inputs.classification(5000, 60, 2, density=0.3)
+    X = narrow.X_train
+    hashed = sparse.csr_array((X.data, 7919 * X.indices, X.indptr), (X.shape[0], 500_000))
+    wide, packed = (
+        partial(forest_grid, rows, narrow.y_train, [50], [0.1, 0.5]) for rows in (hashed, X)
+    )
+    race(
+        "60 columns in use of 500,000",
+        [Contender("ours", wide)],
+        [Contender("ours, on the 60", packed)],
     )

@@ -20,15 +20,16 @@ def download(url: str, path: Path, sha256: str, quiet: bool = False) -> Path:
         path.parent.mkdir(parents=True, exist_ok=True)
         fetch_with_retries(url, part, quiet)
         with part.open("rb") as file:
-            if hashlib.file_digest(file, "sha256").hexdigest() == sha256:
-                file.close()
-                return part.replace(path)
+            digest = hashlib.file_digest(file, "sha256").hexdigest()
+        if digest == sha256:
+            return part.replace(path)
         part.unlink()
         cause = "it is not the expected file"
-    except requests.HTTPError as error:
-        cause = f"HTTP {error.response.status_code} {error.response.reason}"
     except OSError as error:
-        cause = type(error).__name__
+        reply = getattr(error, "response", None)
+        cause = (
+            type(error).__name__ if reply is None else f"HTTP {reply.status_code} {reply.reason}"
+        )
     raise DownloadError(
         f"Could not download {url} ({cause}). Save it as {path.parent.name}/{path.name} in the "
         "data folder, or try again when online."

@@ -57,7 +57,7 @@ def difference(first: np.ndarray, second: np.ndarray) -> Estimate:
 
 
 def recalls(hits: np.ndarray, labels: np.ndarray) -> pd.Series:
-    """For each class, the share of its rows that came out right. Their mean is balanced accuracy."""
+    """The share of each class's rows that came out right. Their mean is balanced accuracy."""
     return pd.Series(np.atleast_2d(hits).mean(axis=0)).groupby(labels).mean()
 
 

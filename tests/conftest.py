@@ -1,12 +1,11 @@
 import os
-from dataclasses import fields
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
 from helpers.datasets import demo_virus
-from helpers.settings import Settings
+from helpers.settings import DEFAULTS, FLAG
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -17,8 +16,9 @@ REAL_DATA = os.environ.get("DATA") and Path(os.environ["DATA"]).resolve()
 def default_settings(tmp_path_factory):
     """No test sees the developer's own settings, data or cache."""
     with pytest.MonkeyPatch.context() as patch:
-        for setting in fields(Settings):
-            patch.delenv(setting.name.upper(), raising=False)
+        for name in [*DEFAULTS, "only", "stored"]:
+            patch.delenv(name.upper(), raising=False)
+            patch.delenv(FLAG + name.upper(), raising=False)
         patch.setenv("NO_PROXY", "127.0.0.1,localhost")
         patch.chdir(tmp_path_factory.mktemp("project"))
         yield

@@ -1,5 +1,6 @@
 """What several test files share."""
 
+import re
 import shutil
 import socket
 import subprocess
@@ -14,6 +15,7 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 REFERENCE = ROOT / "tests" / "reference"
+INPUTS = ROOT / "tests" / "inputs"
 COMMAND = [shutil.which("stumps-to-nets", path=Path(sys.executable).parent)]
 
 
@@ -80,3 +82,27 @@ def browser_page(**options):
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=executable, args=[loopback_only])
         yield browser.new_page(**options)
+
+
+def as_idx(array):
+    return bytes([0, 0, 8, array.ndim]) + np.array(array.shape, ">u4").tobytes() + array.tobytes()
+
+
+def tagged(notebook, tag):
+    return [cell for cell in notebook.cells if tag in cell.metadata.get("tags", [])]
+
+
+def solve(notebook, solutions_from=None):
+    """Put the textbook's code in each step, and each solution in its exercise."""
+    from helpers.workbook.steps import STEPS
+
+    solutions = tagged(solutions_from or notebook, "solution")
+    for exercise, solution in zip(tagged(notebook, "exercise"), solutions, strict=True):
+        code = re.search(r"```python\n(.*?)```", solution.source, re.S)[1]
+        exercise.source = code + exercise.source.partition("\n")[2]
+    for cell in tagged(notebook, "step"):
+        name, arguments = re.match(r"def (\w+)(.*):", cell.source).groups()
+        module = STEPS[name].function.__module__
+        body = f"import {module}\n    return {module}.{name}{arguments}"
+        cell.source = cell.source.replace("...\n\n", f"{body}\n\n")
+    return notebook

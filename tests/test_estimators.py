@@ -89,3 +89,10 @@ def test_unsorted_sparse_input_is_left_as_it_was(model):
     before = pickle.dumps((rows.data, rows.indices, rows.indptr))
     clone(model).fit(rows, pd.Series([0, 1])).predict(rows)
     assert pickle.dumps((rows.data, rows.indices, rows.indptr)) == before
+
+
+@each_model
+@pytest.mark.parametrize("layout", [np.array, pd.DataFrame, list])
+def test_integers_that_floats_would_merge_are_refused(model, layout):
+    with pytest.raises(ValueError, match=r"beyond 2\*\*53"):
+        clone(model).fit(layout([[2**53], [2**53 + 1]]), [0, 1])

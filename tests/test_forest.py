@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import sparse
 from sklearn.datasets import load_digits
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.tree import DecisionTreeClassifier
@@ -57,3 +58,17 @@ def test_columns_in_another_order_are_refused():
     X, y = pd.DataFrame({"a": range(20), "b": 0}), np.arange(20) // 10
     with pytest.raises(ValueError, match="same order"):
         forest_grid(X, y, [5], [1.0], [2], {"valid": (X[["b", "a"]], y)})
+
+
+def test_labels_of_another_type_are_refused():
+    X, y = np.c_[range(20)], np.arange(20) // 10
+    with pytest.raises(ValueError, match="same way in every set"):
+        forest_grid(X, y, [5], [1.0], [2], {"valid": (X, y.astype(str))})
+
+
+def test_hashed_columns_give_the_forest_of_those_in_use():
+    X, y = load_digits(return_X_y=True)
+    X = sparse.csr_matrix(X[:300, X[:300].any(axis=0)])
+    hashed = sparse.csr_matrix((X.data, 7919 * X.indices, X.indptr), (300, 500_000))
+    wide, narrow = (forest_grid(rows, y[:300], [10], [0.2], [2, 9]) for rows in (hashed, X))
+    pd.testing.assert_frame_equal(wide, narrow)

@@ -3,13 +3,12 @@ from copy import deepcopy
 import numpy as np
 import pytest
 from scipy import sparse
-from sklearn.datasets import load_digits
+from sklearn.datasets import load_digits, load_wine
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier
 
 from helpers import NeuralNetClassifier
 from helpers.algorithms.network import has_settled
-from helpers.algorithms.trials import shifted
 from helpers.textbook import networks as textbook
 
 rng = np.random.default_rng(0)
@@ -18,7 +17,9 @@ Y = np.eye(3)[y]
 
 
 def started(hidden, activation, loss, **options):
-    net = NeuralNetClassifier(hidden, activation, loss, dtype=np.float64, random_state=0, **options)
+    net = NeuralNetClassifier(
+        hidden, activation, loss, dtype=np.float64, random_state=0, standardize=False, **options
+    )
     net.partial_fit(X, y)
     return net, deepcopy(list(zip(net.coefs_, net.intercepts_)))
 
@@ -116,9 +117,11 @@ def test_learns_digits_alike_from_sparse_rows_and_stops_by_itself():
 
 def test_divergence_is_reported():
     with pytest.raises(FloatingPointError, match="diverged in epoch"):
-        NeuralNetClassifier((20, 20), "relu", "bce", 1e3, random_state=0).fit(100 * X, y)
+        NeuralNetClassifier((20, 20), "relu", "bce", 1e3, random_state=0, standardize=False).fit(
+            100 * X, y
+        )
     with pytest.warns(ConvergenceWarning, match="worse than guessing"):
-        NeuralNetClassifier((20,), "relu", "mse", 1e5, random_state=0).fit(X, y)
+        NeuralNetClassifier((20,), "relu", "mse", 1e5, random_state=0, standardize=False).fit(X, y)
 
 
 def test_partial_fit_refuses_a_new_class():
@@ -126,7 +129,20 @@ def test_partial_fit_refuses_a_new_class():
         started((), "relu", "mse")[0].partial_fit(X[:1], [7])
 
 
-def test_shifts_reach_every_offset_and_no_further():
-    dot = np.zeros((300, 25))
-    dot[:, 12] = 1
-    assert set(shifted(dot, 1, rng).argmax(axis=1)) == {6, 7, 8, 11, 12, 13, 16, 17, 18}
+@pytest.mark.parametrize("layout", [np.asarray, sparse.csr_matrix])
+def test_unscaled_features_are_standardized(layout):
+    X, y = load_wine(return_X_y=True)
+    net = NeuralNetClassifier(random_state=0).fit(layout(X[::2]), y[::2])
+    assert net.score(X[1::2], y[1::2]) > 0.93
+    scaled = (X - X[::2].mean(axis=0)) / X[::2].std(axis=0)
+    by_hand = NeuralNetClassifier(random_state=0, standardize=False).fit(scaled[::2], y[::2])
+    np.testing.assert_allclose(net.predict_proba(X), by_hand.predict_proba(scaled), atol=1e-3)
+
+
+def test_inputs_within_one_go_in_untouched():
+    auto, never, always = (
+        NeuralNetClassifier(max_epochs=2, random_state=0, standardize=how).fit(np.tanh(X), y)
+        for how in ("auto", False, True)
+    )
+    assert np.array_equal(auto.coefs_[0], never.coefs_[0])
+    assert not np.allclose(always.coefs_[0], never.coefs_[0])

@@ -1,14 +1,20 @@
-"""Known results on the real data. DATA switches these on."""
+"""Known results on the real data. DATA switches on those that need an archive."""
 
 import numpy as np
 import pytest
 
 from helpers import MedianTreeClassifier, NeuralNetClassifier, prune
 from helpers.datasets import load_alphabets, load_virus
+from helpers.sweeps.fingerprint import fingerprint
 
 
-def test_virus_tree_and_pruning(real_data):
-    data = load_virus(real_data("virus", "dataset.zip"))
+def test_the_packaged_virus_data_equals_the_archive(real_data):
+    ours, theirs = load_virus(), load_virus(real_data("virus", "dataset.zip"))
+    assert fingerprint(ours) == fingerprint(theirs)
+
+
+def test_virus_tree_and_pruning():
+    data = load_virus()
     assert [X.shape for X, _ in data.sets.values()] == [(64_713, 482), (21_572, 482), (21_571, 482)]
     assert sum(y.sum() for _, y in data.sets.values()) == 56_843
 

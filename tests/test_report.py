@@ -1,28 +1,17 @@
 """The six real notebooks, on the reader's own data and with their exercises solved."""
 
 import re
-import sys
+from io import BytesIO
 
 import nbformat
 import pandas as pd
 import pytest
 from pypdf import PdfReader
 from sklearn import datasets
-from support import ROOT, browser_page, free_port, is_listening, run, running, wait_until
+from support import ROOT, browser_page, run, solve
 
 TARGET, FEATURES = "cost_$ in *$k* <b>é</b>", ["#bmi_a_ $x", "`s5` [x](y) @z $"]
 ITEMS = [f"{letter}{n + 1}" for letter, count in zip("BTFN", (3, 3, 3, 6)) for n in range(count)]
-
-
-def solve_exercises(path):
-    notebook = nbformat.read(path, 4)
-    exercises = [cell for cell in notebook.cells if "exercise" in cell.metadata.get("tags", [])]
-    solutions = [cell for cell in notebook.cells if "solution" in cell.metadata.get("tags", [])]
-    for exercise, solution in zip(exercises, solutions, strict=True):
-        code = re.search(r"```python\n(.*?)```", solution.source, re.S)[1]
-        exercise.source = code + exercise.source.partition("\n")[2]
-        exercise.metadata.tags = []  # so that the report shows the check's verdict
-    nbformat.write(notebook, path)
 
 
 @pytest.fixture(scope="module")
@@ -30,7 +19,7 @@ def reports(tmp_path_factory):
     folder = tmp_path_factory.mktemp("report") / "my $course #1 é"
     run(folder.parent, "init", folder.name)
     for path in folder.glob("notebooks/*.ipynb"):
-        solve_exercises(path)
+        nbformat.write(solve(nbformat.read(path, 4)), path)
 
     for name in ("boston", "virus", "alphabets"):
         (folder / "data" / name).mkdir()
@@ -56,67 +45,91 @@ def test_pdf(reports):
     assert all(f"{item}. " in pages[0] and f"Answer to {item}." in text for item in ITEMS)
     assert all(name in pages[0] for name in ("dia_betes_.csv", "cancer.svm", "train.csv"))
     assert all(name in text for name in [TARGET, *FEATURES])
-    assert text.count("Correct.") == 18 and "Not yet" not in text
+    assert (
+        text.count("Correct.") == 18 + 17
+        and text.count("The same answer.") == 6
+        and "Not yet" not in text
+    )
     assert not re.search(r"Boston|VirusShare|EMNIST|\bnan\b|\\frac|it/s|Warning:|Settings\(", text)
 
 
-def test_html_on_a_phone(reports):
-    with browser_page(viewport={"width": 375, "height": 700}) as page:
+def test_a_table_of_classes_in_one_command(tmp_path):
+    frame = datasets.load_wine(as_frame=True).frame[["alcohol", "hue", "target"]]
+    frame["colour of <b>cork</b>"] = frame.target.map({0: "red", 1: "white", 2: "white"})
+    frame.assign(target=frame.target == 0).to_csv(tmp_path / "wine.csv", sep=";", decimal=",")
+    result = run(tmp_path, "report", "--table", "wine.csv", "--target", "target", "--quick")
+    assert (result.returncode, result.stderr) == (0, "")
+    pages = PdfReader(tmp_path / "reports" / "report.pdf").pages
+    text = " ".join(" ".join(page.extract_text() for page in pages).split())
+    assert "target is taken as 2 classes, so this runs 03, 04, 05 and 06" in text
+    assert "colour of <b>cork</b> is red?" in text and "Its balanced accuracy is" in text
+    assert not re.search(
+        r"B1\.|T2\.|VirusShare|Aiming for|next year|\bnan\b|\b1 (nodes|cuts)", text
+    )
+
+
+@pytest.fixture(scope="module")
+def stored(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("stored")
+    result = run(folder, "report", "--stored")
+    assert result.returncode == 0 and "could not" not in result.stdout
+    assert (folder / "reports" / "index.html").stat().st_size < 8e6
+    return (folder / "reports" / "index.html").as_uri()
+
+
+def test_html_keeps_the_users_names_as_text(reports):
+    with browser_page() as page:
+        page.goto((reports / "index.html").as_uri())
+        assert all(name in page.inner_text("main") for name in [TARGET, *FEATURES])
+
+
+def test_html_on_a_phone(stored):
+    with browser_page(viewport={"width": 360, "height": 700}) as page:
         requests = []
         page.on("request", lambda request: requests.append(request.url))
-        page.goto((reports / "index.html").as_uri())
-        text = page.inner_text("main")
-        assert all(name in text for name in [TARGET, *FEATURES])
+        page.goto(stored)
         assert [url for url in requests if not url.startswith("data:")] == [page.url]
-        assert page.evaluate("document.documentElement.scrollWidth") <= 375
-        assert (
-            page.locator("details.code").count() > 50 and not page.locator("details[open]").count()
-        )
-        assert page.locator("math").count() > 100
+        assert page.locator("details.code").count() > 50 and page.locator("math").count() > 100
+        assert not page.locator("details[open]").count()
         described = "[...document.images].filter(i => i.naturalWidth && i.alt).length"
         assert page.evaluate(described) == page.locator("img").count() > 25
-        assert page.evaluate(
-            "[...document.links].every(a => document.getElementById(a.hash.slice(1)))"
-        )
+        assert page.evaluate("[...document.links].every(a => document.querySelector(a.hash))")
+
+        page.evaluate("document.querySelectorAll('main details').forEach(d => d.open = true)")
+        assert page.evaluate("document.documentElement.scrollWidth") == 360
+        cut_off = """[...document.querySelectorAll('math, table, img, pre')].filter(e =>
+            e.getBoundingClientRect().right > 360 && !e.closest('.scroll[tabindex]')).length"""
+        assert page.evaluate(cut_off) == 0
+        page.locator("#N4").scroll_into_view_if_needed()
+        page.get_by_role("link", name="Answers", exact=True).click()
+        page.wait_for_function("document.querySelector('#answers').getBoundingClientRect().top > 0")
 
 
-def test_jupyterlab_runs_a_notebook_and_its_widget(tmp_path, monkeypatch):
-    from playwright.sync_api import expect
+def test_every_slider_works_by_keyboard_with_no_kernel(stored):
+    with browser_page() as page:
+        page.goto(stored)
+        sliders = page.locator(".slider").all()
+        assert len(sliders) == 6
+        for slider in sliders:
+            frames = set()
+            for key in ("Home", "ArrowRight", "End"):
+                slider.locator("input").press(key)
+                picture = slider.locator("img")
+                frames.add((picture.get_attribute("src"), picture.get_attribute("alt")))
+            assert len({src for src, _ in frames}) == len({alt for _, alt in frames}) == 3
+            assert page.evaluate("getComputedStyle(document.activeElement).outlineStyle") == "solid"
 
-    run(tmp_path, "init", ".")
-    for name in ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR"):
-        monkeypatch.setenv(name, str(tmp_path / "jupyter"))
-    monkeypatch.setenv("BIRTHDAY", "1225")
-    port = free_port()
-    lab = [
-        *(
-            sys.executable,
-            "-m",
-            "jupyterlab",
-            "--no-browser",
-            "--allow-root",
-            "--expose-app-in-browser",
-        ),
-        *("--ip=127.0.0.1", f"--port={port}", "--IdentityProvider.token=test"),
-        *("--LabApp.news_url=", "--LabApp.extension_manager=readonly"),
-        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-    ]
-    with (
-        browser_page(viewport={"width": 1200, "height": 9000}) as page,
-        running(*lab, cwd=tmp_path),
-    ):
-        wait_until(lambda: is_listening(port))
-        page.goto(f"http://127.0.0.1:{port}/lab/tree/notebooks/01_boston_stumps.ipynb?token=test")
-        kernel = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel"
-        page.wait_for_function(f"{kernel}?.status == 'idle'", timeout=60_000)
-        page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
-        # R's answer for this birthday, both in the box at the top and under the question.
-        expect(page.get_by_text("The test MSE is 49.80")).to_have_count(2, timeout=60_000)
-        picture = page.locator("img.widget-image")
-        before = picture.get_attribute("src")
-        page.locator(".noUi-base").click()
-        expect(picture).not_to_have_attribute("src", before)
-        expect(page.locator("[data-mime-type='application/vnd.jupyter.stderr']")).to_have_count(0)
+
+def test_the_dark_theme_reaches_the_figures_and_print_shows_everything(stored):
+    with browser_page(color_scheme="dark") as page:
+        page.goto(stored)
+        inverted = "[...document.images].map(i => getComputedStyle(i).filter.includes('invert'))"
+        assert page.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(20, 20, 20)"
+        assert all(page.evaluate(inverted))
+        text = " ".join(p.extract_text() for p in PdfReader(BytesIO(page.pdf())).pages)
+        assert "def with_shifts" in text and "return 0.5 ** ((epoch - 1) // 20)" in text
+        page.emulate_media(media="print")
+        assert not any(page.evaluate(inverted))
 
 
 @pytest.mark.parametrize("path", sorted(ROOT.glob("notebooks/*.ipynb")), ids=lambda path: path.stem)

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 from sklearn.datasets import dump_svmlight_file
-from support import REFERENCE
+from support import INPUTS, REFERENCE
 
 from helpers.datasets import load_virus, read_sparse, write_sparse
 from helpers.errors import InputError
@@ -169,4 +169,34 @@ def test_an_unknown_file_is_not_passed_over(tmp_path):
     (tmp_path / "mine.xlsx").write_text("x")
     (tmp_path / "dataset.zip").write_text("x")
     with pytest.raises(InputError, match=r"mine\.xlsx is not a known data file"):
+        load_virus(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("folder", "sizes"),
+    [
+        ("train_and_test_only", [8, 4, 12]),
+        ("second_file_ignored", [8, 4, 6]),
+        ("qid", [7, 3, 2]),
+        ("no_extension", [7, 3, 2]),
+    ],
+)
+def test_libsvm_sets_as_they_are_published(folder, sizes):
+    data = load_virus(INPUTS / "sparse" / folder)
+    assert [len(y) for _, y in data.sets.values()] == sizes
+    assert data.X_train.shape[1] == 4 and not data.X_train[:, 0].nnz
+
+
+@pytest.mark.parametrize(
+    ("texts", "message"),
+    [
+        (["1,0 1:0\n" * 12], "line 1: 1,0 is several labels"),
+        (["0 1:1\n1 1:2\n" * 6] * 2, "Both .* could be meant"),
+        ([f"0 1:1\n1 1:{2**53 + 1}\n" * 6], "line 2: index 1 has a whole number with too many"),
+    ],
+)
+def test_doubtful_libsvm_files_are_refused(texts, message, tmp_path):
+    for name, text in zip(["a.svm", "b"], texts):
+        (tmp_path / name).write_text(text)
+    with pytest.raises(InputError, match=message):
         load_virus(tmp_path)

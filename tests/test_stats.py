@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from helpers.stats import Estimate, difference, estimate
+from helpers.markdown import sig
+from helpers.stats import Estimate, detection, difference, estimate, recalls
 
 
 def test_difference_is_the_paired_t_interval():
@@ -26,3 +27,29 @@ def test_a_difference_within_the_noise_is_a_tie():
         "loses to",
     ]
     assert difference([1, 0], [1, 0]).verdict == "ties with"
+
+
+def test_points_keep_the_sign_of_first_minus_second():
+    assert difference([1, 1, 1, 0], [0, 1, 1, 0]).points.startswith("+25.00")
+    assert difference([0, 1, 1, 0], [1, 1, 1, 0]).points.startswith("−25.00")
+
+
+@pytest.mark.parametrize(
+    ("number", "text"),
+    [
+        (54.8912, "54.89"),
+        (1.23456e-4, "0.0001235"),
+        (1234567.8, "1,234,568"),
+        (-2e-9, "−2.000e−09"),
+    ],
+)
+def test_numbers_keep_their_figures(number, text):
+    assert sig(number) == text
+    assert format(Estimate(number, 0)).startswith(text)
+
+
+def test_recall_and_detection():
+    truth, scores = np.array([0, 0, 0, 0, 1, 1]), np.array([1, 2, 3, 5, 4, 6])
+    assert recalls(np.array([1, 1, 1, 0, 0, 1]), truth).tolist() == [0.75, 0.5]
+    assert detection(truth, scores, 0.2) == {"AUC": 7 / 8, "caught": 0.5}
+    assert detection(truth, scores, 0.25)["caught"] == 1

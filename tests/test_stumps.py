@@ -30,7 +30,7 @@ def test_split_and_errors_equal_rs(r):
         r.stump_feature,
         r.stump_threshold,
     )
-    boosted = BoostedStumpsRegressor(thresholds=BOSTON_THRESHOLDS).fit(*train)
+    boosted = BoostedStumpsRegressor(thresholds=BOSTON_THRESHOLDS, init="zero").fit(*train)
     ours = [mse(stump, *test), mse(boosted, *test), mse(boosted, *train)]
     assert ours == pytest.approx(
         [r.stump_test_mse, r.boosted_test_mse, r.boosted_train_mse], abs=1e-10
@@ -66,7 +66,7 @@ def test_boosting_equals_textbook_on_unseen_rows(seed, monkeypatch):
         monkeypatch.setattr(gram, "MAX_BYTES", 1000)
     X, y, thresholds, unseen = problem(seed)
     stumps = textbook.fit_boosting(X, y, thresholds, 25, 0.2)
-    model = BoostedStumpsRegressor(25, 0.2, thresholds).fit(X, y)
+    model = BoostedStumpsRegressor(25, 0.2, thresholds, init="zero").fit(X, y)
     expected = [textbook.predict_boosting(stumps[:b], unseen, 0.2) for b in range(1, 26)]
     np.testing.assert_allclose(list(model.staged_predict(unseen)), expected, atol=1e-9)
     np.testing.assert_allclose(model.predict(unseen), expected[-1], atol=1e-9)
@@ -78,7 +78,7 @@ def test_boosting_equals_scikit_learn_on_many_rows(levels):
     X = rng.integers(levels, size=(6000, 3)).astype(np.float32)
     y = np.sin(X / 30).sum(axis=1) + rng.normal(size=len(X))
     library = GradientBoostingRegressor(init="zero", max_depth=1, n_estimators=60).fit(X, y)
-    ours = BoostedStumpsRegressor(60, 0.1, max_bins=None).fit(X, y)
+    ours = BoostedStumpsRegressor(60, 0.1, max_bins=None, init="zero").fit(X, y)
     np.testing.assert_allclose(ours.predict(X), library.predict(X), atol=1e-8)
 
 
@@ -118,3 +118,14 @@ def test_boosting_memory_is_bounded(monkeypatch):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 20e6  # 500 rows of 60,000 candidates would take 240 MB
+
+
+def test_by_default_boosting_starts_from_the_mean():
+    from sklearn.ensemble import GradientBoostingRegressor
+
+    X = np.random.default_rng(0).integers(30, size=(80, 2))
+    y = 1e6 + X[:, 0] ** 1.5 + np.sin(X[:, 1])
+    library = GradientBoostingRegressor(max_depth=1, n_estimators=100, learning_rate=0.01)
+    ours = BoostedStumpsRegressor(100).fit(X, y)
+    np.testing.assert_allclose(ours.predict(X), library.fit(X, y).predict(X), rtol=1e-12)
+    assert ours.score(X, y) > 0.5

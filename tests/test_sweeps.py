@@ -12,9 +12,10 @@ from support import ROOT, free_port, running, wait_until
 from xgboost import XGBClassifier
 
 from helpers import NeuralNetClassifier, forest_grid
-from helpers.algorithms.trials import trial, xgboost_trial
+from helpers.algorithms.trials import trial
 from helpers.errors import InputError
-from helpers.sweeps import Sweep, connect
+from helpers.sweeps import Sweep
+from helpers.sweeps.workers import connect
 
 
 def stamped(shared, number):
@@ -39,20 +40,84 @@ def test_cache_follows_a_function_edited_in_a_notebook(tmp_path):
         assert list(sweep(cell["scaled"], 5, [()])) == [5 * factor]
 
 
-def test_cache_follows_the_packages_code(tmp_path):
+def in_python(folder, script):
+    """The last word that it prints."""
+    start = "from pathlib import Path; from helpers.sweeps import Sweep; sweep = Sweep('cache')\n"
+    return subprocess.check_output([sys.executable, "-Bc", start + script], cwd=folder).split()[-1]
+
+
+def edit(path, old, new):
+    assert old in path.read_text("utf-8")
+    path.write_text(path.read_text("utf-8").replace(old, new), "utf-8")
+
+
+SETTLED = """
+from helpers.algorithms.network import has_settled
+{}
+print(list(sweep(has_settled, [1.0] * 30, [(0.1,)])))
+"""
+
+
+def test_cache_follows_the_packages_code_and_nothing_else(tmp_path):
     shutil.copytree(ROOT / "helpers", tmp_path / "helpers")
-    script = (
-        "from helpers.sweeps import Sweep; from helpers.algorithms.network import has_settled\n"
-        "print(list(Sweep('cache', n_jobs=1)(has_settled, [1.0] * 30, [(0.1,)])))"
-    )
-
-    def answer():
-        return subprocess.check_output([sys.executable, "-Bc", script], cwd=tmp_path).split()[-1]
-
-    assert answer() == b"[True]"
     source = tmp_path / "helpers" / "algorithms" / "network.py"
-    source.write_bytes(source.read_bytes().replace(b"PATIENCE = 20", b"PATIENCE = 200"))
-    assert answer() == b"[False]"
+    assert in_python(tmp_path, SETTLED.format("")) == b"[True]"
+    edit(source, "def has_settled", "# A comment.\nUNUSED = 1\ndef has_settled")
+    edit(source, "Progress is judged", "It is judged")
+    edit(source.with_name("gram.py"), "4096", "2048")
+    assert in_python(tmp_path, SETTLED.format("")) == b"[True]"
+    assert len(list(tmp_path.rglob("*.result"))) == 1
+    edit(source, "PATIENCE = 20", "PATIENCE = 200")
+    assert in_python(tmp_path, SETTLED.format("")) == b"[False]"
+
+
+def test_an_edit_under_a_live_kernel_mixes_nothing_up(tmp_path):
+    shutil.copytree(ROOT / "helpers", tmp_path / "helpers")
+    source = tmp_path / "helpers" / "algorithms" / "network.py"
+    change = (
+        f"p = Path({str(source)!r}); p.write_bytes(p.read_bytes().replace(b'E = 20', b'E = 200'))"
+    )
+    assert in_python(tmp_path, SETTLED.format(change)) == b"[True]", "the code as loaded"
+    assert in_python(tmp_path, SETTLED.format("")) == b"[False]", "the code as edited"
+    edit(source, "E = 200", "E = 20")
+    assert in_python(tmp_path, SETTLED.format("")) == b"[True]"
+
+
+@pytest.mark.parametrize(
+    "task",
+    [
+        "import mine\ndef task(_): return mine.value()",
+        "from mine import value\ndef task(_): return value()",
+        "def task(_):\n    from mine import value\n    return value()",
+        "from mine import Holder\ndef task(_): return Holder().value",
+        "import mine\ndef task(_): return getattr(mine, 'val' + 'ue')()",
+        "import mine\ndef task(shared): return shared['f']()\nshared = {'f': mine.value}",
+    ],
+    ids=["module", "function", "inner import", "class", "getattr", "shared"],
+)
+def test_cache_follows_a_readers_own_module(task, tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "import functools\nN = 1\n@functools.cache\ndef value(): return N\n"
+        "class Holder:\n    @property\n    def value(self): return value()\n"
+    )
+    script = f"shared = None\n{task}\nprint(*Sweep('cache', n_jobs=1)(task, shared, [()]))"
+    assert in_python(tmp_path, script) == b"1"
+    edit(tmp_path / "mine.py", "N = 1", "N = 22")
+    assert in_python(tmp_path, script) == b"22"
+
+
+def test_a_notebooks_function_is_cached_across_kernels(tmp_path):
+    cell = "import os\ndef task(shared): return os.getpid() if 'a' in {'a', 'b', 'c'} else 0"
+    script = "exec(compile({!r}, {!r}, 'exec'))\nprint(*sweep(task, None, [()]))"
+    first = in_python(tmp_path, script.format(cell, "cell-1"))
+    assert in_python(tmp_path, script.format("# A comment.\n\n" + cell, "cell-7")) == first
+
+
+def test_a_fold_keeps_only_its_total(tmp_path):
+    sweep = Sweep(tmp_path, n_jobs=1)
+    total = sweep.fold(stamped, 10, [(1,), (2,)], list)
+    assert [value for value, _ in total] == [11, 12] and len(list(tmp_path.iterdir())) == 1
+    assert sweep.fold(stamped, 10, [(1,), (2,)], list) == total
 
 
 @pytest.mark.parametrize(
@@ -62,7 +127,7 @@ def test_cache_follows_the_packages_code(tmp_path):
 def test_a_damaged_entry_is_computed_again(tmp_path, damage):
     sweep = Sweep(tmp_path, n_jobs=1)
     (first,) = sweep(stamped, 10, [(1,)])
-    (entry,) = tmp_path.rglob("output.pkl")
+    (entry,) = tmp_path.rglob("*.result")
     entry.write_bytes(damage(entry.read_bytes()))
     (second,) = sweep(stamped, 10, [(1,)])
     assert second[0] == 11 and second != first
@@ -89,13 +154,16 @@ def experiments(data, sweep):
     return (
         grid,
         weights,
-        [result.hits["test"] for result in sweep(xgboost_trial, data.sets, boosters)],
+        [result.hits["test"] for result in sweep(trial, data.sets, boosters)],
     )
 
 
 def assert_same(first, second):
     pd.testing.assert_frame_equal(first[0], second[0], check_exact=True)
     np.testing.assert_equal(first[1:], second[1:])
+
+
+pytestmark = pytest.mark.filterwarnings("error:The workers have loaded other code")
 
 
 @pytest.fixture(scope="module")
@@ -129,7 +197,7 @@ def test_a_cluster_gives_the_same_results_even_if_a_worker_dies(counts, serial, 
 
         def kill_midway():
             wait_until(
-                lambda: any(tmp_path.rglob("output.pkl")) and all(watcher.processing().values())
+                lambda: any(tmp_path.rglob("*.result")) and all(watcher.processing().values())
             )
             workers[0].kill()
 

@@ -1,8 +1,11 @@
 """Tables and image files, as people save them."""
 
+import gzip
+
 import numpy as np
 import pandas as pd
 import pytest
+from support import as_idx
 
 from helpers.datasets import files, load_alphabets, load_boston
 from helpers.datasets.boston import PACKAGED
@@ -50,18 +53,16 @@ def test_a_saved_table_reads_like_a_clean_one(form, tmp_path):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (CLEAN.replace("5.33", "NA"), r"line 6 \(row 5\), column lstat: 'NA'"),
-        (CLEAN.replace("5.33", ""), "line 6.*lstat: the value is missing"),
         (CLEAN.replace("5.33", "inf"), "line 6.*lstat: 'inf'"),
         (CLEAN.replace("4.98", "oops"), "line 2.*lstat: 'oops'"),
-        (SAVED["classic"].replace("4.98", "NA"), "line 1.*'NA'"),
+        (SAVED["classic"].replace("4.98", "oops"), "line 1.*'oops'"),
         (CLEAN[:-20], "line 13: .* values, where other rows have 13"),
         (CLEAN.replace("2.31,", ""), "line 2: 12 values"),
         (CLEAN.replace("crim,", ""), "header has 12 names, but rows have 13"),
         (CLEAN.replace("medv", "price"), "no columns named 'medv'. Set TARGET"),
         (CLEAN.replace("age", "rm"), "2 columns named 'rm'"),
         ("lstat;rm;medv\n" + "1;2;1,234\n" * 5, "line 2.*'1,234' is not clearly a number"),
-        ("lstat;rm;medv\n" + "1;2,5;1.234\n" * 5, "column medv: '1.234' is not clearly a number"),
+        ("lstat;rm;medv\n" + "1;2;1.234\n" * 5, "column medv: '1.234' is not clearly a number"),
         ("lstat,rm,medv\n1,2,3\n", "at least 4"),
         ("lstat,rm,medv\n" + "1,2,3\n" * 9, "must both vary"),
         ("lstat,rm,medv\n", "no rows"),
@@ -76,7 +77,8 @@ def test_a_bad_table_names_the_cause(content, message, tmp_path):
 
 def test_own_columns(tmp_path):
     path = write(
-        tmp_path / "t.csv", ",Price $,a_b,é\n" + "".join(f"{i},{i},{-i},7\n" for i in range(8))
+        tmp_path / "t.csv",
+        ",Price $,a_b,é\n" + "".join(f"{i},{i},{-i},{i % 2}\n" for i in range(8)),
     )
     data = load_boston(path, target="price $")
     assert (data.feature_names, data.thresholds) == (["a_b", "é"], None)
@@ -122,11 +124,14 @@ def bare(frame, **options):
         bare(IMAGES.assign(label=[chr(65 + n) for n in LABELS])),
         "\ufeffLetters, set 2\n\n" + bare(IMAGES),
         IMAGES.to_csv(index=False),
+        bare(IMAGES[["label", *range(16)]]),
+        bare(IMAGES.assign(label=[chr(65 + n) for n in LABELS])[["label", *range(16)]]),
+        IMAGES[["label", *range(16)]].to_csv(index=False),
         IMAGES.set_axis(range(17), axis=1).to_csv(),
         IMAGES.set_axis(range(17), axis=1).to_csv(index=False),
         IMAGES[["label", *range(16)]].add_prefix("p").rename(columns={"plabel": "Label"}).to_csv(),
     ],
-    ids=range(10),
+    ids=range(13),
 )
 def test_saved_images_read_like_clean_ones(content, tmp_path):
     (
@@ -143,11 +148,14 @@ def test_saved_images_read_like_clean_ones(content, tmp_path):
     [
         (None, "not test.csv"),
         (bare(IMAGES.drop(columns=3)), "16 columns"),
-        (bare(IMAGES.drop(columns=range(7))), "9 pixels a row"),
+        (bare(IMAGES.drop(columns=range(1, 8))), "9 pixels a row"),
         (bare(IMAGES.assign(label=LABELS + 1)), "line 26: the label '26' never occurs"),
         (bare(IMAGES.assign(label=LABELS + 0.5)), "line 1: .* not a whole number"),
-        (bare(IMAGES[["label", *range(16)]]), "Put the labels last"),
-        (bare(IMAGES).replace("0,", "300,", 1), "line 1.*column 1: 300 is not a pixel"),
+        (
+            bare(IMAGES.assign(first=LABELS)[["first", *range(1, 16), "label"]]),
+            "first column or the",
+        ),
+        (bare(IMAGES).replace("0,", "300,", 1), "line 1.*column 1: '300' is not a pixel"),
     ],
     ids=range(7),
 )
@@ -155,5 +163,41 @@ def test_bad_images_name_the_cause(content, message, tmp_path):
     write(tmp_path / "train.csv", bare(IMAGES))
     if content:
         write(tmp_path / "test.csv", content)
+    with pytest.raises(InputError, match=message):
+        load_alphabets(tmp_path)
+
+
+SQUARES = PIXELS.reshape(-1, 4, 4).astype(np.uint8)
+
+
+@pytest.mark.parametrize("form", ["npz", "idx", "idx.gz"])
+def test_mnist_as_it_is_downloaded(form, tmp_path):
+    labels = LABELS.astype(np.uint8)
+    if form == "npz":
+        np.savez(
+            tmp_path / "m", x_train=SQUARES, y_train=labels, x_test=SQUARES[:9], y_test=labels[:9]
+        )
+    for name, n in (("train", None), ("t10k", 9)) if form != "npz" else ():
+        for kind, array in (("images-idx3", SQUARES), ("labels-idx1", labels)):
+            content = gzip.compress(as_idx(array[:n])) if form[3:] else as_idx(array[:n])
+            write(tmp_path / f"{name}-{kind}-ubyte{form[3:]}", content)
+    data = load_alphabets(tmp_path)
+    np.testing.assert_allclose(data.X_train, PIXELS / 255, rtol=1e-6)
+    assert (data.side, data.y_test.tolist()) == (4, list(range(9)))
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"x_train": np.zeros((52, 4, 4, 3))}, "square, grey"),
+        ({"y_train": LABELS[:5]}, "one label for each"),
+        ({"x_test": SQUARES - 9.0}, "from 0 to 255"),
+        ({"y_test": None}, "has no y_test"),
+        ({"y_test": LABELS.astype(object)}, "damaged"),
+    ],
+)
+def test_a_bad_npz_names_the_cause(changes, message, tmp_path):
+    arrays = {"x_train": SQUARES, "y_train": LABELS, "x_test": SQUARES, "y_test": LABELS} | changes
+    np.savez(tmp_path / "m", **{key: array for key, array in arrays.items() if array is not None})
     with pytest.raises(InputError, match=message):
         load_alphabets(tmp_path)

@@ -1,3 +1,5 @@
+import tracemalloc
+
 import numpy as np
 import pytest
 from scipy import sparse
@@ -113,3 +115,30 @@ def test_pruning_refuses_foreign_labels_and_unknown_methods():
         prune(tree, [[0], [1]], [0, 1])
     with pytest.raises(ValueError, match="'greedy', 'optimal'"):
         prune(tree, [[0], [1]], ["a", "b"], "gredy")
+
+
+def test_a_tree_at_a_size_scores_as_the_growth_curve_says(counts):
+    tree = MedianTreeClassifier().fit(*counts.sets["train"])
+    for n_nodes, score in growth_curve(tree, counts.sets).test[::9].items():
+        smaller = tree.at_size(n_nodes)
+        assert (smaller.n_nodes_, smaller.score(*counts.sets["test"])) == (n_nodes, score)
+
+
+def test_long_columns_and_many_classes_in_small_blocks_equal_textbook(monkeypatch):
+    monkeypatch.setattr("helpers.algorithms.splitting.BLOCK_CELLS", 100)
+    monkeypatch.setattr("helpers.algorithms.nodes.BLOCK_CELLS", 100)
+    rng = np.random.default_rng(0)
+    X, y = rng.integers(9, size=(1500, 3)) / [1, 4, -1], rng.integers(200, size=1500)
+    tree, root = MedianTreeClassifier().fit(X, y), textbook.grow_tree(X, y)
+    assert_same(tree, root)
+    assert list(tree.predict(sparse.csr_matrix(X))) == [textbook.classify(root, x) for x in X]
+
+
+def test_a_thousand_classes_take_little_memory():
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(size=(20_000, 20)), rng.integers(1000, size=20_000)
+    tracemalloc.start()
+    prune(MedianTreeClassifier().fit(X, y), X, y).predict(X)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 100e6

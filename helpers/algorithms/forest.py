@@ -98,7 +98,7 @@ def score(pool: Pool, votes: np.ndarray, oob: np.ndarray) -> Hits:
     voted = oob[:, 0].any(axis=1)  # a row that was never out of bag has no say
     winners = votes.argmax(axis=2).T
     hits = {name: winners[:, rows] == truth for name, (rows, truth) in pool.scored.items()}
-    return {"oob": oob[voted].argmax(axis=2).T == pool.labels[voted]} | hits
+    return {"oob": pool.labels[voted] == oob[voted].argmax(axis=2).T} | hits
 
 
 def grow_trees(pool: Pool, max_features: Any, seeds: list[int], limits: list[int]) -> Votes:

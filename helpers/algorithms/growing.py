@@ -46,7 +46,7 @@ def grow(X: Matrix, labels: np.ndarray, n_classes: int, max_depth: int | None) -
     n_log_n = xlogy(n := np.arange(len(labels) + 1.0), n)
     runs, values = sorted_runs(X)
     level = Level(rows, np.zeros_like(rows), labels.astype(np.min_scalar_type(-2 * n_classes)), 1)
-    tallies, questions, n_before = [], [], 0
+    tallies, questions, n_before = [], list[tuple](), 0
 
     while True:
         tallies.append((level.tally[0] + n_before, *level.tally[1:]))

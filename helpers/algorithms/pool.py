@@ -48,9 +48,10 @@ class Pool(NamedTuple):
         width = self.full_width
         if self.X.shape[1] == width:
             return max_features
-        drawn = {"sqrt": math.sqrt(width), "log2": math.log2(width)}.get(max_features)
-        drawn = max_features if isinstance(max_features, Integral) else drawn
-        return min(1.0, drawn / width) if drawn else max_features
+        if isinstance(max_features, Integral):
+            return min(1.0, int(max_features) / width)
+        shares = {"sqrt": math.sqrt(width) / width, "log2": math.log2(width) / width}
+        return shares.get(max_features, max_features)
 
 
 def checked_sets(sets: list[tuple]) -> tuple[list[sparse.csr_matrix], list[np.ndarray]]:

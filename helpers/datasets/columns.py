@@ -63,7 +63,7 @@ def load_table(
         raise InputError(f"{path}: {names[goal]} has too few rows of each value to be classes.")
     X = np.column_stack([values for _, _, values in found]).astype(float, copy=False)
     whole = None if is_classes else np.column_stack([X, y])
-    refuse_summaries(table, goal, X if is_classes else whole)
+    refuse_summaries(table, goal, X if whole is None else whole)
 
     kind = count(len(set(y)), "class", "classes") if is_classes else "a number"
     treatment = {names[goal]: f"the target, as {kind}"}
@@ -111,7 +111,7 @@ def columns_named(table: Table, names: list[str], wanted: Names) -> list[int]:
 def read_target(
     table: Table, goal: int, classes: bool | None
 ) -> tuple[Table, np.ndarray, bool, int]:
-    """The rows that have a target, that target, whether it is classes, and how many rows lack it."""
+    """The rows that have a target, that target, whether it is classes, and how many lack it."""
     y, (codes, words) = table.numbers(goal), table.distinct(goal)
     has = ~words.str.lower().isin(MISSING if y is None else NO_NUMBER).to_numpy()[codes]
     table = replace(table, cells=table.cells[has])

@@ -37,9 +37,10 @@ def check_size(path: Path, size: int) -> None:
 
 
 def read_bytes(path: Path) -> bytes:
-    with reading(path), (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rb") as file:
-        check_size(path, len(content := file.read(MAX_BYTES + 1)))
-    return bytes(content)
+    with reading(path), gzip.open(path) as packed:
+        content = packed.read(MAX_BYTES + 1) if path.suffix.lower() == ".gz" else path.read_bytes()
+    check_size(path, len(content))
+    return content
 
 
 def read_lines(path: Path) -> list[str]:

@@ -31,7 +31,7 @@ def read_table(path: Path, names: Collection[str]) -> Table:
             raise InputError(f"{path} is empty. It needs a table.")
         width = usual_width(top)
         start, header = find_header(top, width, {name.strip().lower() for name in names})
-        body, notes = {}, []
+        body, notes = dict[int, str](), []
         hashes_are_data = 2 * sum(map(is_comment, top[start:])) > len(top[start:])
         for number, text, cells in islice(records(lines, separator), start, None):
             if is_comment(cells) and not hashes_are_data:
@@ -113,10 +113,16 @@ def find_header(rows: list[list[str]], width: int, names: set[str]) -> tuple[int
     """Where the data starts, and the column names if it has them."""
     rows = [[cell.strip() for cell in row] for row in rows]
     n_numbers = np.array([sum(map(is_number, row)) for row in rows])
-    data = int(np.argmax(2 * n_numbers > np.median(n_numbers[len(rows) // 2 :])))
+    usual = np.median(n_numbers[len(rows) // 2 :])
+    data = int(np.argmax(2 * n_numbers > usual))
     names = names - set(map(str, range(1, width + 1)))  # with no header, these are places
     named = [i for i, row in enumerate(rows) if names & {c.lower().lstrip("# ") for c in row}]
     named = [i for i in named if len(rows[i]) >= width - 1 and sum(map(bool, rows[i])) > 1]
+    # The name could also be a value, such as the label Y, in a row of data.
+    all_differ = len(set(rows[data])) == len(rows[data])
+    named = [
+        i for i in named if not usual or is_heading(rows[i], rows, width) or i < data + all_differ
+    ]
     likely = [
         i
         for i, row in enumerate(rows[: data + 1])

@@ -31,7 +31,8 @@ class AnswerBox:
     """The record, kept in the outputs' metadata, is what the report's first page is made from."""
 
     def __init__(self, record: dict[str, Any]) -> None:
-        self.record, self.handle = record | {"answers": {}}, DisplayHandle()
+        self.record: dict[str, Any] = record | {"answers": {}}
+        self.handle = DisplayHandle()
         self.handle.display(box(self.record), metadata={"page": self.record}, raw=True)
 
     def add(self, item: str, text: str) -> None:

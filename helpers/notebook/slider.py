@@ -16,8 +16,8 @@ from helpers.sweeps import Sweep
 MAX_FRAMES = 11
 # Where scripts may not run, as on GitHub, the slider stays hidden and the figure stands alone.
 SLIDER = """<div class="slider mathjax_ignore"><label style="display:none">{name}
-<input type="range" min="0" max="{last}" value="{at}" aria-valuetext="{value}" data-frames="{frames}"
-style="vertical-align:middle;width:20em;max-width:55%" oninput="
+<input type="range" min="0" max="{last}" value="{at}" aria-valuetext="{value}"
+data-frames="{frames}" style="vertical-align:middle;width:20em;max-width:55%" oninput="
 const [value, alt, png] = JSON.parse(this.dataset.frames)[this.value];
 const picture = this.closest('.slider').querySelector('img');
 Object.assign(picture, {{alt, src: 'data:image/png;base64,' + png}});

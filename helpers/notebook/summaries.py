@@ -47,7 +47,7 @@ def by_class(data: Dataset, hits: Mapping[str, np.ndarray]) -> None:
     shown.loc["balanced accuracy"] = frame.mean()
     say(f"""The classes differ in size, so accuracy flatters: always answering {plain(commonest)}
     scores {np.mean(data.y_test == commonest):.1%}. *Recall* is the share of a class's test rows
-    that a model finds. *Balanced accuracy* is the mean recall, in which each class counts alike.""")
+    that a model finds. *Balanced accuracy* is the mean recall, so each class counts alike.""")
     table(shown.rename_axis("recall of (test rows)"), ".1%")
 
 

@@ -84,6 +84,11 @@ def make_logarithmic(ax: Axes, axis: Axis) -> None:
     axis.set_minor_formatter(NullFormatter())
 
 
+def losses(by_epoch: pd.DataFrame) -> Figure:
+    title = f"The training loss falls furthest for {by_epoch.min().idxmin()}"
+    return curves(title, by_epoch, "loss, J", log="x")
+
+
 def histogram(
     title: str, values: np.ndarray, xlabel: str, ylabel: str, marks: Mapping[str, float]
 ) -> Figure:

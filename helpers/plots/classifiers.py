@@ -9,6 +9,7 @@ from matplotlib.colors import LinearSegmentedColormap
 from sklearn.metrics import confusion_matrix, roc_curve
 
 from helpers.datasets import Dataset
+from helpers.markdown import count
 from helpers.plots.charts import curves
 from helpers.plots.theme import ACCENT, OTHERS, WIDTH_INCHES, Figure, new_figure
 
@@ -16,8 +17,11 @@ SHADES = LinearSegmentedColormap.from_list("classes", ["#B9B3E0", "white", "#F5C
 MAX_CLASSES_SHOWN = 40
 
 
-def regions(title: str, data: Dataset, models: Mapping[str, Any]) -> Figure:
-    """Each model's chance of class 1 over the plane. A model may be a function that gives it."""
+def regions(title: str, data: Dataset, models: Mapping[Any, Any], unit: str = "") -> Figure:
+    """Each model's chance of class 1 over the plane. A model may be a function that gives it.
+
+    The keys name the panels, or with a `unit` they count it.
+    """
     side = min(2.4, WIDTH_INCHES / len(models))
     figure, (axes,) = new_figure(title, columns=len(models), height=side + 0.75)
     (left, bottom), (right, top) = data.X_train.min(axis=0) - 0.1, data.X_train.max(axis=0) + 0.1
@@ -31,7 +35,8 @@ def regions(title: str, data: Dataset, models: Mapping[str, Any]) -> Figure:
         for label, colour, marker in ((0, OTHERS[0], "o"), (1, ACCENT, "^")):
             ax.plot(*data.X_train[data.y_train == label].T, marker, color=colour, markersize=1.4)
         score = np.mean((test > 0.5) == data.y_test)
-        ax.set(title=name, xlabel=f"{score:.1%} on new points", xticks=[], yticks=[])
+        heading = count(name, unit) if unit and name else name or f"any number of {unit}s"
+        ax.set(title=heading, xlabel=f"{score:.1%} on new points", xticks=[], yticks=[])
     return figure
 
 

@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 
 from helpers.algorithms.tree import MedianTreeClassifier
 from helpers.datasets import Dataset
+from helpers.markdown import count
 from helpers.plots.theme import ACCENT, COLOURS, GREY, Figure, new_figure
 
 
@@ -52,13 +53,10 @@ def tree_top(
 
     def label(node: int) -> str:
         counts = nodes.tally[[node]].data
-        asks = (
-            ask(nodes.feature[node], nodes.threshold[node]) if nodes.left[node] != node else "leaf"
-        )
-        share = (
-            f"{counts.max() / counts.sum():.0%} {str(tree.classes_[nodes.majority[node]])[:9]!r}"
-        )
-        return f"{textwrap.fill(asks, 14 if node > 6 else 26, max_lines=3)}\nrows: {counts.sum():,}\n{share}"
+        is_leaf, answer = nodes.left[node] == node, str(tree.classes_[nodes.majority[node]])
+        asks = "leaf" if is_leaf else ask(nodes.feature[node], nodes.threshold[node])
+        asks = textwrap.fill(asks, 14 if node > 6 else 26, max_lines=3)
+        return f"{asks}\n{count(counts.sum(), 'row')}\n{counts.max() / counts.sum():.0%} {answer[:9]!r}"
 
     return tree_diagram(title, tree, label, nodes.path_to(leaf))
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from helpers.algorithms.network import NeuralNetClassifier
 from helpers.datasets import Dataset
 from helpers.plots.theme import WIDTH_INCHES, Figure, new_figure
 
@@ -26,6 +27,17 @@ def gallery(
     ax.set(xlim=(0, 1.08 * columns), ylim=(-pitch * rows, 0))
     ax.set_axis_off()
     return figure
+
+
+def hidden_units(network: NeuralNetClassifier) -> Figure:
+    weights = network.coefs_[0].T
+    return gallery(f"What the units look for at width {len(weights)}", weights[:20], columns=10)
+
+
+def one_of_each(data: Dataset) -> Figure:
+    firsts = np.unique(data.y_train, return_index=True)[1][:52]
+    names = [data.class_names[label] for label in data.y_train[firsts]]
+    return gallery("One training image of each class", data.X_train[firsts], names)
 
 
 def surest_mistakes(data: Dataset, chances: np.ndarray) -> Figure:

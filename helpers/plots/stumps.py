@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from helpers.algorithms.boosting import Shapes
+from helpers.algorithms.boosting import BoostedStumpsRegressor, Shapes
 from helpers.algorithms.stump import StumpRegressor
 from helpers.datasets import Dataset
 from helpers.plots.charts import curves
@@ -94,3 +94,27 @@ def fit_and_residuals(
         markerscale=2,
     )
     return figure
+
+
+def boosting_stages(
+    title: str, data: Dataset, feature: int, model: BoostedStumpsRegressor
+) -> Figure:
+    rounds = sorted({max(1, round(share * model.n_estimators)) for share in (0.01, 0.1, 0.3, 1)})
+    stages = zip((f"B = {B:,}" for B in rounds), model.staged_predict(data.X_train, rounds))
+    return fit_and_residuals(title, data, feature, dict(stages))
+
+
+def boosting_errors(title: str, curve: pd.DataFrame, held_out: pd.Series, floor: float) -> Figure:
+    visible = held_out.min() / 100  # a perfect fit would stretch the axis without end
+    lines = curve.where(curve > visible).join(held_out.rename("valid"), how="outer")
+    levels = {"least-squares floor": floor} if floor > visible else {}
+    marks = {"B chosen by cross-validation": held_out.idxmin()}
+    return curves(title, lines, "MSE", "xy", marks, levels)
+
+
+def by_distance(title: str, by_rate: Mapping[float, pd.Series]) -> Figure:
+    """Each rate's test error against B, and against η × B."""
+    by_round = pd.DataFrame({f"η = {rate:g}": mse for rate, mse in by_rate.items()})
+    moved = {f"η = {rate:g}": mse.set_axis(rate * mse.index) for rate, mse in by_rate.items()}
+    far = pd.DataFrame(moved).rename_axis("distance, η × B")
+    return curves(title, {"by rounds": by_round, "by distance": far}, "test MSE", "xy")

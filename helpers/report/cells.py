@@ -58,7 +58,11 @@ def render(path: Path, notebook: NotebookNode, on_paper: bool) -> list[Cell]:
     notebook, record = settle_streams(deepcopy(notebook)), page_record(notebook)
     numbered = list(enumerate(notebook.cells, 1))
     charts = {n for n, cell in numbered for output in cell.get("outputs", []) if is_chart(output)}
-    kept = [(n, cell) for n, cell in numbered if not is_left_out(cell, record, on_paper)]
+    omit = set(record.get("omit", []))  # sections that this data has no use for
+    if on_paper:
+        steps = [cell for cell in notebook.cells if "step" in cell.metadata.get("tags", [])]
+        omit |= {"hint", "workbook"} if all(UNTRIED.search(c.source) for c in steps) else {"hint"}
+    kept = [(n, cell) for n, cell in numbered if not is_left_out(cell, omit, on_paper)]
     notebook.cells = [prepared(cell, record, on_paper) for _, cell in kept]
     page, _ = exporter().from_notebook_node(notebook, {"metadata": {"path": str(path.parent)}})
     cells = []
@@ -81,20 +85,20 @@ def is_chart(output: NotebookNode) -> bool:
     return output.get("data", {}).get("text/plain", "").startswith(("Figure: ", "<Figure"))
 
 
-def is_left_out(cell: NotebookNode, record: dict, on_paper: bool) -> bool:
-    """Sections that the data has no use for. On paper, also work that has not been begun."""
+def is_left_out(cell: NotebookNode, omit: set[str], on_paper: bool) -> bool:
+    """Paper also leaves out the work that a reader has not begun."""
     tags = set(cell.metadata.get("tags", []))
     printed = "".join(output.get("text", "") for output in cell.get("outputs", []))
     untried = tags & {"step", "exercise"} and UNTRIED.search(cell.source)
-    idle = untried or "hint" in tags or ("own" in tags and "Your code" not in printed)
-    return bool(tags.intersection(record.get("omit", [])) or (on_paper and idle))
+    waiting = "own" in tags and printed.startswith("This cell runs your code")
+    return bool(tags & omit or (on_paper and (untried or waiting)))
 
 
 def prepared(cell: NotebookNode, record: dict, on_paper: bool) -> NotebookNode:
     if cell.cell_type == "markdown":  # nbconvert would stop at a pasted picture that is gone
         pasted = cell.get("attachments", {})
-        missing = lambda link: link[0] if link[1] in pasted else f"({link[1]}"  # noqa: E731
-        cell.source = re.sub(r"\(attachment:([^)\s]+)", missing, cell.source)
+        for name in set(re.findall(r"\(attachment:([^)\s]+)", cell.source)) - set(pasted):
+            cell.source = cell.source.replace(f"(attachment:{name}", f"({name}")
     for output in cell.get("outputs", []):
         if "page" in output.get("metadata", {}):  # after a page reload, the saved box may be old
             output.data = NotebookNode(box(record))
@@ -116,7 +120,7 @@ def best_form(data: dict, on_paper: bool) -> dict[str, str]:
         return {"text/html": f'<img src="data:image/gif;base64,{data["image/gif"]}">'}
     if "application/json" in data:
         return {"text/plain": json.dumps(data["application/json"], indent=1)}
-    if others := sorted(data.keys() - {"text/plain"}):
+    if others := sorted(data.keys() - {"text/plain", *SHOWN}):
         what = "a widget" if "widget" in others[0] else f"an output of type {escape(others[0])}"
         return {"text/html": f'<div class="gap">{what}</div>'}
     return {"text/plain": text}

@@ -33,7 +33,7 @@ class OwnKernel(AsyncKernelManager):
         if self.has_trait("transport_encryption"):  # older versions, as on Colab, have none
             self.transport_encryption = "auto"
 
-    async def start_kernel(self, **options: Any) -> None:
+    async def start_kernel(self, **options: Any) -> None:  # type: ignore[override]
         # What a cell prints reaches the notebook. This stream has only the noise of shutting down.
         await super().start_kernel(**options, stderr=subprocess.DEVNULL)
 

@@ -13,7 +13,7 @@ Parts = dict[str, list[Cell]]  # by the notebook's file name; "" is the first pa
 
 def connect(parts: Parts) -> list[Tag]:
     """Return the headings. A link is looked up in its own notebook first, by JupyterLab's name."""
-    headings, anchors = [], {}
+    headings, anchors = list[Tag](), dict[tuple[str, str], object]()
     for name, cells in parts.items():
         for cell in cells:
             for element in cell.html.select("h1, h2, h3, h4, h5, h6, a[id], a[name]"):

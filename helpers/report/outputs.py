@@ -8,7 +8,7 @@ from nbformat import NotebookNode
 def page_record(notebook: NotebookNode) -> dict:
     """What its Page says of its data and warnings, with the answers that its cells now show."""
     notes = [out.get("metadata", {}) for cell in notebook.cells for out in cell.get("outputs", [])]
-    record = next((note["page"] for note in notes if "page" in note), {})
+    record: dict = next((note["page"] for note in notes if "page" in note), {})
     answers = {item: text for note in notes for item, text in note.get("answer", {}).items()}
     return {**record, "answers": answers} if answers and record else record
 

@@ -45,7 +45,7 @@ def write_pdf(parts: links.Parts, work: Path, **texts: str) -> None:
 
     front, *body = cells
     solutions = [cell.html for cell in body if "solution" in cell.tags]
-    pieces = [f'<div class="front">{front.html}</div>']
+    pieces: list = [f'<div class="front">{front.html}</div>']
     pieces += [cell.html for cell in body if "solution" not in cell.tags]
     pieces += ["<h1>Solutions</h1>", *solutions] if solutions else []
     options = [f"--lua-filter={HERE / 'paper.lua'}", "--wrap=none", "--quiet"]
@@ -97,9 +97,8 @@ def save_pictures(cell: Cell, work: Path) -> None:
                 content = urlopen(source.replace("\n", "")).read()
             else:
                 raise ValueError("the report never uses the network")
-            if picture.name == "svg" or source.startswith("data:image/svg"):
-                file.write_bytes(content)
-            elif (image := Image.open(BytesIO(content))).format in ("PNG", "JPEG"):
+            is_svg = picture.name == "svg" or source.startswith("data:image/svg")
+            if is_svg or (image := Image.open(BytesIO(content))).format in ("PNG", "JPEG"):
                 file.write_bytes(content)
             else:
                 image.convert("RGBA").save(file, "png")

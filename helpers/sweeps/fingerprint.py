@@ -84,7 +84,7 @@ class Fingerprint(NumpyHasher):
         return name, getattr(item, "__bases__", ()), members
 
     def references(self, function: FunctionType) -> Iterator[tuple[str, Any]]:
-        """The globals and imports that it uses. Of our own modules, only the parts that it names."""
+        """The globals and imports that it uses. Of an own module, only the parts that it names."""
         code, scope = function.__code__, function.__globals__
         found = [(name, scope[name]) for name in names_in(code, "_GLOBAL") if name in scope]
         for name in names_in(code, "IMPORT_NAME"):
@@ -93,9 +93,8 @@ class Fingerprint(NumpyHasher):
                     found.append((name, import_module(spelling, scope.get("__package__"))))
         opened = set()
         for name, value in found:
-            if not isinstance(value, ModuleType) or not is_own(value.__name__):
-                yield name, value
-            elif "getattr" in code.co_names:  # it could reach any part
+            is_open = isinstance(value, ModuleType) and is_own(value.__name__)
+            if not is_open or "getattr" in code.co_names:  # getattr could reach any part
                 yield name, value
             elif value not in opened:
                 opened.add(value)
