@@ -15,6 +15,7 @@ $(foreach name,$(filter $(SETTINGS),$(GIVEN)),$(eval unexport $(name)) \
 
 help:
 	@echo "make report     run the notebooks; write reports/index.html and reports/report.pdf"
+	@echo "                QUICK=1 is a short run, ONLY='01 02' some notebooks, STORED=1 no run"
 	@echo "make lab        open JupyterLab"
 	@echo "make test       ruff, mypy, pytest and nbval"
 	@echo "make notebooks  refresh the outputs stored in notebooks/"

@@ -155,9 +155,8 @@ def init(folder: Path, student: bool, **options: Any) -> None:
     for name, text in files.items():
         if (target := folder / name).exists():
             unused = name == "settings.toml" and given(options)
-            click.echo(
-                f"Kept your {target}" + ", so add those settings to it yourself" * bool(unused)
-            )
+            advice = ", so add those settings to it yourself" if unused else ""
+            click.echo(f"Kept your {target}{advice}")
         else:
             target.parent.mkdir(parents=True, exist_ok=True)
             target.write_text(text, "utf-8", newline="\n")

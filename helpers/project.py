@@ -60,11 +60,11 @@ def for_table(paths: list[Path], settings: Settings) -> tuple[list[Path], str]:
         kind, other = count(len(set(data.y_train)), "class", "classes"), "regression"
         unsuited = {"boston"} if len(data.y_train) >= MIN_NETWORK_ROWS else {"boston", "alphabets"}
     chosen = [path for path in paths if not unsuited.intersection(data_of(path))]
-    why = (
-        f"{data.target_name} is taken as {kind}, so this runs {listed(p.name[:2] for p in chosen)}."
-    )
-    is_numeric = data.y_train.dtype.kind in "iuf" and not (data.y_train % 1).any()
-    return chosen, why + f" To take it the other way, use --task {other}." * is_numeric
+    numbers = listed(path.name[:2] for path in chosen)
+    why = f"{data.target_name} is taken as {kind}, so this runs {numbers}."
+    if data.y_train.dtype.kind in "iuf" and not (data.y_train % 1).any():
+        why += f" To take it the other way, use --task {other}."
+    return chosen, why
 
 
 def run(paths: list[Path], settings: Settings) -> Iterator[tuple[Path, NotebookNode]]:

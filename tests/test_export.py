@@ -47,7 +47,8 @@ LINES = ["Best 0.84", "epoch 2 loss 0.33", "step 2 loss 0.33", "1059", "22.53280
 def test_pdf(reports):
     text = pdf_text(reports / "report.pdf")
     assert [words for words in WORDS + LINES if words not in text] == []
-    assert not re.search(r"\\(begin|sum|vw|frac|rm|nabla)|Not shown|epoch 1 loss", text)
+    assert not re.search(r"\\(begin|sum|vw|rm|nabla)|Not shown|epoch 1 loss", text)
+    assert text.count(r"\frac") == 1, "only in the code that asks for the formula"
     pages = PdfReader(reports / "report.pdf").pages
     assert sum(len(page.images) for page in pages) >= 2  # the red box and the blue one
     assert text.count("Best 0.84") == 2, "once as expected, and once as printed"

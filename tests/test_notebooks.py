@@ -235,6 +235,14 @@ def test_06s_library_recipe_takes_our_very_steps(activation, schedule):
     np.testing.assert_allclose(twin.coefs_[0], clone(like).fit(*row["train"]).coefs_[0], atol=1e-9)
 
 
+def test_06_swaps_in_the_very_weights_that_the_library_starts_from():
+    run = play(6)
+    like = clone(run.entropic.model).set_params(learning_rate=1e-20, max_epochs=1)
+    ours, theirs = run.ours_from_their_start(like, run.sets), run.with_library(like, run.sets)
+    for W, V in zip(ours.coefs_ + ours.intercepts_, theirs.coefs_ + theirs.intercepts_):
+        np.testing.assert_allclose(W, V, atol=1e-7)
+
+
 def test_06_trains_on_images_that_reach_every_shift_and_no_further():
     dots, seen = np.eye(25)[[12] * 300], []
     net = SimpleNamespace(max_epochs=2, random_state=0, partial_fit=lambda X, *_: seen.append(X))

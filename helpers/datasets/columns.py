@@ -66,10 +66,8 @@ def load_table(
     refuse_summaries(table, goal, X if whole is None else whole)
 
     kind = count(len(set(y)), "class", "classes") if is_classes else "a number"
-    treatment = {names[goal]: f"the target, as {kind}"}
-    treatment[names[goal]] += f"; {count(n_left_out, 'row')} without one left out" * bool(
-        n_left_out
-    )
+    gaps = f"; {count(n_left_out, 'row')} without one left out" if n_left_out else ""
+    treatment = {names[goal]: f"the target, as {kind}{gaps}"}
     treatment |= {names[c] or f"column {c + 1}": column.done for c, column in encoded.items()}
     treatment |= {names[c]: "left out, as asked" for c in unwanted if c != goal}
     X = fill_gaps(X, parts[0])
@@ -158,9 +156,8 @@ def encode_numbers(name: str, values: np.ndarray, train: np.ndarray, tree: bool)
 
 
 def encode_text(name: str, words: pd.Series, train: np.ndarray, tree: bool, asked: bool) -> Encoded:
-    counts = (
-        words.iloc[train].value_counts().sort_index().sort_values(ascending=False, kind="stable")
-    )
+    counts = words.iloc[train].value_counts().sort_index()
+    counts = counts.sort_values(ascending=False, kind="stable")
     kept, n_values = counts[:MAX_CATEGORIES], words.nunique()
     if len(counts) < 2:
         return Encoded("left out: it does not vary")

@@ -56,7 +56,8 @@ def tree_top(
         is_leaf, answer = nodes.left[node] == node, str(tree.classes_[nodes.majority[node]])
         asks = "leaf" if is_leaf else ask(nodes.feature[node], nodes.threshold[node])
         asks = textwrap.fill(asks, 14 if node > 6 else 26, max_lines=3)
-        return f"{asks}\n{count(counts.sum(), 'row')}\n{counts.max() / counts.sum():.0%} {answer[:9]!r}"
+        share = counts.max() / counts.sum()
+        return f"{asks}\n{count(counts.sum(), 'row')}\n{share:.0%} {answer[:9]!r}"
 
     return tree_diagram(title, tree, label, nodes.path_to(leaf))
 

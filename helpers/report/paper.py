@@ -23,7 +23,9 @@ from helpers.report.cells import Cell
 from helpers.report.web import align_numbers
 
 HERE = Path(__file__).parent
-LINE_LETTERS, TABLE_LETTERS = 106, 100
+TABLE_LETTERS = 100
+LONG_LINE = r"(?=.{107})(.{40,105}[ ,]|.{106})"  # the part that fits, up to a space if it has one
+Places = list[tuple[Cell, Tag]]
 MOVING = "script, iframe, video, audio, canvas, object, embed"
 
 
@@ -64,19 +66,15 @@ def flatten(cell: Cell) -> None:
     for element in cell.html.select("style, details.code > summary"):
         element.decompose()
     for element in cell.html.select(MOVING):
-        cell.gap(
-            element, "a script's output" if element.name == "script" else f"a live <{element.name}>"
-        )
+        is_script = element.name == "script"
+        cell.gap(element, "a script's output" if is_script else f"a live <{element.name}>")
     for summary in cell.html.select("summary"):
         summary.name = "strong"
         summary.wrap(cell.html.new_tag("p"))
     for element in cell.html.select("details, center"):
         element.name = "div"
     for block in cell.html.select("pre"):
-        pattern = (
-            rf"(?=.{{{LINE_LETTERS + 1}}})(.{{40,{LINE_LETTERS - 1}}}[ ,]|.{{{LINE_LETTERS}}})"
-        )
-        text = re.sub(pattern, "\\1\n", block.text.rstrip())
+        text = re.sub(LONG_LINE, "\\1\n", block.text.rstrip())
         block.attrs = {"class": "python"} if block.find_parent(class_="highlight") else {}
         block.string = text
     for text in cell.html.find_all(string=re.compile(r"[^\0-\u024f]")):
@@ -103,33 +101,26 @@ def save_pictures(cell: Cell, work: Path) -> None:
             else:
                 image.convert("RGBA").save(file, "png")
         except (OSError, ValueError):
-            cell.gap(
-                picture,
-                "a damaged picture" if source.startswith("data:") else f"the picture at {source}",
-            )
+            is_embedded = source.startswith("data:")
+            cell.gap(picture, "a damaged picture" if is_embedded else f"the picture at {source}")
             continue
         alt = json.dumps(" ".join(str(picture.get("alt", "")).split()), ensure_ascii=False)
         code = f'#picture("{file.name}", {size}, {alt});'
-        picture.replace_with(
-            cell.html.new_tag("span", attrs={"data-typst": code, "title": "a picture"})
-        )
+        traits = {"data-typst": code, "title": "a picture"}
+        picture.replace_with(cell.html.new_tag("span", attrs=traits))
 
 
-def refused(
-    risky: list[tuple[Cell, Tag]], work: Path, fonts: typst.Fonts
-) -> list[tuple[Cell, Tag]]:
+def refused(risky: Places, work: Path, fonts: typst.Fonts) -> Places:
     """The formulas and pictures that Typst cannot set, found by halving."""
     stub = "#let picture(file, width, alt) = image(file, width: 1cm)\n"
-    (work / "trial.typ").write_text(
-        stub + "\n\n".join(str(s["data-typst"]) for _, s in risky), "utf-8"
-    )
+    code = "\n\n".join(str(span["data-typst"]) for _, span in risky)
+    (work / "trial.typ").write_text(stub + code, "utf-8")
     try:
         typst.compile(work / "trial.typ", font_paths=fonts)
     except typst.TypstError:
-        halves = risky[: len(risky) // 2], risky[len(risky) // 2 :]
-        return (
-            [bad for half in halves for bad in refused(half, work, fonts)] if risky[1:] else risky
-        )
+        if not (half := len(risky) // 2):
+            return risky
+        return refused(risky[:half], work, fonts) + refused(risky[half:], work, fonts)
     return []
 
 
