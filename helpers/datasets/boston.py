@@ -43,9 +43,7 @@ def load_boston(
         features = ["lstat", "rm"]
     data = load_table(file, target or "medv", features, exclude, birthday=birthday)
     if data.table is None:
-        raise InputError(
-            f"{file}: {target} holds words, not numbers. Notebooks 03 to 06 take them."
-        )
+        raise InputError(f"{file}: {target} holds words. Notebooks 03 to 06 take those.")
     if is_medv and [name.lower() for name in data.feature_names] == ["lstat", "rm"]:
         fits = all(
             grid[0] - 0.1 <= column.min() and column.max() <= grid[-1] + 0.1

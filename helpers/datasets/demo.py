@@ -69,6 +69,5 @@ def demo_alphabets() -> Dataset:
 def moons() -> Dataset:
     """Two noisy crescents in the plane, on which any model can be drawn."""
     X, y = make_moons(4600, noise=0.33, random_state=1)
-    return Dataset(
-        "Generated points", "", **named_sets(X, y, np.split(np.arange(4600), [300, 600]))
-    )
+    parts = np.split(np.arange(len(y)), [300, 600])
+    return Dataset("Generated points", "", **named_sets(X, y, parts))

@@ -45,9 +45,8 @@ def read_bytes(path: Path) -> bytes:
 
 def read_lines(path: Path) -> list[str]:
     """The lines of a text file, without their line ends."""
-    text = charset_normalizer.from_bytes(
-        read_bytes(path), cp_isolation=ENCODINGS, threshold=1
-    ).best()
+    content = read_bytes(path)
+    text = charset_normalizer.from_bytes(content, cp_isolation=ENCODINGS, threshold=1).best()
     if text is None or "\0" in str(text):
         raise InputError(f"{path} is not a text file. Save it as plain text or CSV, in UTF-8.")
     lines = str(text).lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").split("\n")

@@ -62,9 +62,8 @@ def read_table(path: Path, names: Collection[str]) -> Table:
         raise InputError(f"{path}: the header has {len(header)} names, but rows have {width}.")
     kept = [c for c in frame if c in filled or (header and header[c])]
     frame = frame[kept].set_axis(list(body)).set_axis(range(len(kept)), axis=1)
-    return without_totals(
-        Table(path, header and [header[c] for c in kept], frame, separator, notes)
-    )
+    header = header and [header[c] for c in kept]
+    return without_totals(Table(path, header, frame, separator, notes))
 
 
 def sheet_lines(path: Path) -> list[str]:

@@ -50,9 +50,8 @@ class AnswerBox:
 
 def box(record: dict[str, Any]) -> dict[str, str]:
     parts = [f"> **{plain(warning)}**" for warning in record["warnings"]]
-    top = "\n\n".join(
-        [*parts, f"**Data:** {plain('. '.join(sources(record)))}", "**The answers in brief**"]
-    )
+    parts += [f"**Data:** {plain('. '.join(sources(record)))}", "**The answers in brief**"]
+    top = "\n\n".join(parts)
     answers, none = record["answers"].items(), "They appear here as the cells below run."
     lines = "\n".join(f"- **{item}.** {text}" for item, text in answers) or none
     items = "".join(entry(*answer) for answer in answers) or f'<li class="no-answers">{none}</li>'
@@ -65,10 +64,8 @@ def sources(record: dict[str, Any]) -> list[str]:
 
 
 def entry(item: str, text: str) -> str:
-    inner = (
-        str(mistune.html(f"**{item}.** {text}")).strip().removeprefix("<p>").removesuffix("</p>")
-    )
-    return f'<li class="answer-{item}">{inner}</li>'
+    paragraph = str(mistune.html(f"**{item}.** {text}")).strip()
+    return f'<li class="answer-{item}">{paragraph.removeprefix("<p>").removesuffix("</p>")}</li>'
 
 
 def as_script(text: str) -> str:

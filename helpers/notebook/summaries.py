@@ -80,13 +80,8 @@ def commonest_mistakes(data: Dataset, answers: np.ndarray) -> str:
 
 def standings(results: Mapping[str, Mapping[str, Trial]], uses: list[str]) -> None:
     """Each model's test accuracy and training time on each kind of data, and when to use it."""
-    frame = pd.DataFrame(
-        {
-            arena: {
-                k: f"{estimate(r.hits['test']):.1%} in {r.seconds:.1f} s" for k, r in by.items()
-            }
-            for arena, by in results.items()
-        }
+    frame = pd.DataFrame(results).map(
+        lambda result: f"{estimate(result.hits['test']):.1%} in {result.seconds:.1f} s"
     )
     table(frame.assign(**{"reach for it when": uses}).rename_axis("model"))
 

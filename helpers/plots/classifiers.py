@@ -51,12 +51,8 @@ def confusion(title: str, data: Dataset, predicted: Mapping[str, np.ndarray]) ->
         image = ax.imshow(shown, cmap="Purples", vmin=0, vmax=max(1, shown.max()) * (1 + few))
         for (row, column), n in np.ndenumerate(counts if few else []):  # type: ignore[misc]
             ax.text(column, row, f"{n:,}", ha="center", va="center", fontsize=8)
-        ax.set_xticks(
-            range(len(names)),
-            names,
-            fontsize=7,
-            rotation=90 * (len("".join(names)) > max(20, 2 * len(names))),
-        )
+        is_crowded = len("".join(names)) > max(20, 2 * len(names))
+        ax.set_xticks(range(len(names)), names, fontsize=7, rotation=90 if is_crowded else 0)
         ax.set_yticks(range(len(names)), names, fontsize=7)
         ax.set(title=name, xlabel="predicted class")
     axes[0].set_ylabel("true class")

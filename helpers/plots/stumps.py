@@ -27,9 +27,8 @@ def rss_beside_data(
     title: str, data: Dataset, stump: StumpRegressor, splits: Mapping[int, float]
 ) -> Figure:
     """For each feature and threshold: that stump over the data, beside every threshold's RSS."""
-    figure, axes = new_figure(
-        title, len(splits), 2, 0.5 + 2.1 * len(splits), sharex="row", sharey="col"
-    )
+    height = 0.5 + 2.1 * len(splits)
+    figure, axes = new_figure(title, len(splits), 2, height, sharex="row", sharey="col")
     for (left_ax, right_ax), (feature, threshold) in zip(axes, splits.items()):
         x, y, name = data.X_train[:, feature], data.y_train, data.feature_names[feature]
         dots(left_ax, x, y)
@@ -38,9 +37,8 @@ def rss_beside_data(
         left_ax.set(xlabel=name, ylabel=target_label(data))
 
         right_ax.plot(*stump.rss_curves_[feature], ".-", color=COLOURS["train"], markersize=2)
-        right_ax.plot(
-            threshold, np.sum((y - np.where(x < threshold, *means)) ** 2), "o", color=ACCENT
-        )
+        rss = np.sum((y - np.where(x < threshold, *means)) ** 2)
+        right_ax.plot(threshold, rss, "o", color=ACCENT)
         right_ax.set(xlabel=f"threshold on {name}", ylabel="training RSS")
         right_ax.yaxis.set_major_formatter("{x:,.10g}")
         for ax in (left_ax, right_ax):
@@ -50,9 +48,8 @@ def rss_beside_data(
 
 def best_stumps(data: Dataset, stump: StumpRegressor) -> Figure:
     """The best stump on each of the two leading features."""
-    best = [
-        (rss.min(), j, s[rss.argmin()]) for j, (s, rss) in enumerate(stump.rss_curves_) if len(s)
-    ]
+    by_feature = enumerate(stump.rss_curves_)
+    best = [(rss.min(), j, s[rss.argmin()]) for j, (s, rss) in by_feature if len(s)]
     where = f"{data.name(stump.feature_)} = {stump.threshold_:.6g}"
     where = f"“{data.name(stump.feature_)}”" if stump.feature_ in data.flags else where
     leaders = {j: s for _, j, s in sorted(best)[:2]}
@@ -63,10 +60,8 @@ def step_functions(title: str, data: Dataset, shapes: Shapes, features: list[int
     """What each of the features adds to a boosted model's prediction."""
     panels = {}
     for j in features:
-        edges, heights = shapes.get(j, ([], [0.0]))
-        x = pd.Index(
-            [data.X_train[:, j].min(), *edges, data.X_train[:, j].max()], name=data.name(j)
-        )
+        (edges, heights), column = shapes.get(j, ([], [0.0])), data.X_train[:, j]
+        x = pd.Index([column.min(), *edges, column.max()], name=data.name(j))
         panels[x.name] = pd.DataFrame({"shape": [*heights, heights[-1]]}, x)
     return curves(title, panels, f"change in {data.target_name}", steps=True)
 
@@ -86,13 +81,8 @@ def fit_and_residuals(
         bottom.set_xlabel(data.feature_names[feature])
     axes[0, 0].set_ylabel(target_label(data))
     axes[1, 0].set_ylabel("residual")
-    figure.legend(
-        axes[0, 0].lines,
-        ["training rows", "fitted values"],
-        loc="outside lower center",
-        ncols=2,
-        markerscale=2,
-    )
+    labels = ["training rows", "fitted values"]
+    figure.legend(axes[0, 0].lines, labels, loc="outside lower center", ncols=2, markerscale=2)
     return figure
 
 

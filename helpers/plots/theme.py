@@ -49,9 +49,8 @@ class Figure(matplotlib.figure.Figure):
         canvas, buffer = FigureCanvasAgg(self), io.BytesIO()
         canvas.draw()
         picture = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
-        picture.quantize(method=Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE).save(
-            buffer, "png"
-        )
+        picture = picture.quantize(method=Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
+        picture.save(buffer, "png")
         return b64encode(buffer.getvalue()).decode()
 
     @property
