@@ -58,7 +58,7 @@ def render(path: Path, notebook: NotebookNode, on_paper: bool) -> list[Cell]:
     notebook, record = settle_streams(deepcopy(notebook)), page_record(notebook)
     numbered = list(enumerate(notebook.cells, 1))
     charts = {n for n, cell in numbered for output in cell.get("outputs", []) if is_chart(output)}
-    omit = set(record.get("omit", []))  # sections that this data has no use for
+    omit = {"lab-only", *record.get("omit", [])}  # and the sections that this data has no use for
     if on_paper:
         steps = [cell for cell in notebook.cells if "step" in cell.metadata.get("tags", [])]
         omit |= {"hint", "workbook"} if all(UNTRIED.search(c.source) for c in steps) else {"hint"}
