@@ -22,7 +22,7 @@ PACKAGE = Path(__file__).parent
 # A wheel carries the notebooks inside the package; a checkout keeps them beside it.
 STARTER = PACKAGE / "starter" if (PACKAGE / "starter").is_dir() else PACKAGE.parent
 LOADERS = {"virus": datasets.load_virus, "alphabets": datasets.load_alphabets}
-MIN_NETWORK_ROWS = 50
+MIN_NETWORK_ROWS, MOST_LIKELY_CLASSES = 50, 30
 
 
 def notebooks_in(root: Path) -> list[Path]:
@@ -62,7 +62,8 @@ def for_table(paths: list[Path], settings: Settings) -> tuple[list[Path], str]:
     chosen = [path for path in paths if not unsuited.intersection(data_of(path))]
     numbers = listed(path.name[:2] for path in chosen)
     why = f"{data.target_name} is taken as {kind}, so this runs {numbers}."
-    if data.y_train.dtype.kind in "iuf" and not (data.y_train % 1).any():
+    is_whole = data.y_train.dtype.kind in "iuf" and not (data.y_train % 1).any()
+    if is_whole and len(set(data.y_train)) <= MOST_LIKELY_CLASSES:
         why += f" To take it the other way, use --task {other}."
     return chosen, why
 

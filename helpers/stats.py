@@ -44,8 +44,9 @@ def estimate(values: np.ndarray) -> Estimate:
     table = np.atleast_2d(np.asarray(values, float))
     samples = [sample for sample in (table.mean(axis=0), table.mean(axis=1)) if len(sample) > 1]
     variances = np.array([sample.var(ddof=1) / len(sample) for sample in samples])
-    if not variances.any():
-        return Estimate(float(table.mean()), 0.0)
+    if not variances.any():  # n rows that are all right still allow a rate of mistakes near 3.7 / n
+        counts_hits = np.asarray(values).dtype in (bool, np.int8)
+        return Estimate(float(table.mean()), counts_hits * (1 - 0.025 ** (1 / table.shape[1])))
     # Welch and Satterthwaite's degrees of freedom: a few seeds widen the interval.
     freedom = variances.sum() ** 2 / (variances**2 / [len(s) - 1 for s in samples]).sum()
     return Estimate(float(table.mean()), float(stdtrit(freedom, 0.975) * variances.sum() ** 0.5))
@@ -53,7 +54,8 @@ def estimate(values: np.ndarray) -> Estimate:
 
 def difference(first: np.ndarray, second: np.ndarray) -> Estimate:
     """First minus second, on the same rows. Pairing removes the noise that they share."""
-    return estimate(np.asarray(first, float) - np.asarray(second, float))
+    kind = np.int8 if np.asarray(first).dtype == np.asarray(second).dtype == bool else float
+    return estimate(np.asarray(first, kind) - np.asarray(second, kind))
 
 
 def recalls(hits: np.ndarray, labels: np.ndarray) -> pd.Series:

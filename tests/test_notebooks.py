@@ -132,6 +132,11 @@ def test_02_follows_its_settings():
     assert "1,000 " not in " ".join(run.said.values())
 
 
+def test_02_cross_validates_further_when_its_choice_is_at_the_edge():
+    run = play(2, edit=("500 / RATE", "0.5 / RATE"))
+    assert run.far > 5 and run.chosen == pytest.approx(play(2).chosen, rel=0.3)
+
+
 def cut_at(root, depth):
     for child in root.children:
         cut_at(child, depth - 1)

@@ -1,6 +1,7 @@
 """`load_table`: what each column is taken for, and the files that must never be misread."""
 
 import gzip
+import re
 
 import numpy as np
 import pandas as pd
@@ -202,3 +203,40 @@ def test_text_with_very_many_values_cannot_blow_up(tmp_path):
     )
     data = load(tmp_path, words.assign(grams=rng.random(60_000)))
     assert data.origins == ["b"] * 20
+
+
+@pytest.mark.parametrize(
+    "respell",
+    [
+        lambda text: text.replace("area,rooms,price", "'area','rooms','price'"),
+        lambda text: text.replace("price\n", "price\n-,-,$\n"),
+        lambda text: re.sub(r"(?m)^(\d+),", r"\1 m²,", text),
+    ],
+    ids=["single quotes", "a row of unit signs", "a unit in each cell"],
+)
+def test_quotes_and_units_change_nothing(tmp_path, respell):
+    text = HOUSES.to_csv(index=False, lineterminator="\n")
+    assert respell(text) != text
+    assert np.array_equal(load(tmp_path, respell(text), "price").table, HOUSES)
+
+
+def test_utf8_with_few_signs_is_not_taken_for_another_encoding(tmp_path):
+    frame = pd.DataFrame({"day": PETS.born, "low": np.arange(-13, 87) / 10, "grams": PETS.grams})
+    text = frame.to_csv(index=False).replace(",-", ",\N{MINUS SIGN}")
+    assert np.array_equal(load(tmp_path, text, features="low").table[:, 0], frame.low)
+
+
+def test_a_unit_on_one_cell_alone_is_refused(tmp_path):
+    with pytest.raises(InputError, match=r"line 2.*'176k' is not a number"):
+        load(tmp_path, HOUSES.to_csv(index=False).replace("176,", "176k,", 1), "price")
+
+
+def test_a_failed_formula_is_a_gap_and_not_a_comment(tmp_path):
+    data = load(tmp_path, HOUSES.to_csv(index=False).replace("176,", "#DIV/0!,", 1), "price")
+    assert len(data.table) == 40 and "1 missing" in data.treatment["area"]
+
+
+def test_one_word_in_several_spellings_is_one_value(tmp_path):
+    coats = ["doré", "dore\N{COMBINING ACUTE ACCENT}", "Doré.", "gris"] * 25
+    data = load(tmp_path, PETS.assign(coat=coats), features="coat")
+    assert data.feature_names == ["coat is gris"]

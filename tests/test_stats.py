@@ -53,3 +53,9 @@ def test_recall_and_detection():
     assert recalls(np.array([1, 1, 1, 0, 0, 1]), truth).tolist() == [0.75, 0.5]
     assert detection(truth, scores, 0.2) == {"AUC": 7 / 8, "caught": 0.5}
     assert detection(truth, scores, 0.25)["caught"] == 1
+
+
+def test_a_perfect_score_keeps_the_margin_of_the_exact_binomial_interval():
+    right, low = np.ones(69, bool), stats.binomtest(69, 69).proportion_ci().low
+    assert estimate(right).margin == pytest.approx(1 - low)
+    assert difference(right, right) == pytest.approx((0, 1 - low))

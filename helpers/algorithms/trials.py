@@ -1,12 +1,14 @@
 """The unit of work in a sweep: fit a model, time it, and score it on every set."""
 
 import time
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from sklearn.base import clone
+from sklearn.exceptions import ConvergenceWarning
 
 from helpers.algorithms.checks import LabelledSets, Matrix
 
@@ -25,7 +27,9 @@ def trial(sets: LabelledSets, model: Any, recipe: Callable | None = None, *optio
     """
     model, started = clone(model), time.perf_counter()
     seen = {name: rows for name, rows in sets.items() if name != "test"}
-    model = recipe(model, seen, *options) if recipe else model.fit(*seen["train"])
+    # In an experiment, a model that stalls is a result, and its scores say so.
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        model = recipe(model, seen, *options) if recipe else model.fit(*seen["train"])
     seconds, classes = time.perf_counter() - started, np.unique(sets["train"][1])
     return Trial(model, seconds, {k: answers(model, X, classes) == y for k, (X, y) in sets.items()})
 

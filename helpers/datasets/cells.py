@@ -11,8 +11,10 @@ import pandas as pd
 from helpers.errors import InputError
 
 MISSING = {"", "na", "n/a", "#n/a", "nan", "<na>", "nat", "null", "?"}
+MISSING |= {"#div/0!", "#value!", "#ref!", "#num!", "#name?"}  # a spreadsheet's failed formulas
 NO_NUMBER = MISSING | {"none", "-", "--", "–", "—", "."}  # among words, these may be words
 ORNAMENT = r"^\s+|[$€£¥]\s*|\s*[$€£¥%]?\s*$|(?<=\d)[\s'’](?=\d{3}\b)"
+MINUS = r"[−–](?=[\d.,])"
 WRITTEN = r"[-+]?(?:(?:[1-9]\d{0,2}(?:T\d{3})+|\d+)(?:D\d*)?|D\d+)(?:[eE][-+]?\d+)?"
 # A number's pattern, for each decimal mark. The other mark may then group the thousands.
 NUMBER = {d: WRITTEN.replace("D", f"[{d}]").replace("T", f"[{t}]") for d, t in (".,", ",.")}
@@ -23,7 +25,7 @@ WHICH_FIRST = "could have its day or its month first. Write dates as 2024-01-31,
 
 
 def is_number(cell: str) -> bool:
-    bare = re.sub(ORNAMENT, "", cell).replace("−", "-")
+    bare = re.sub(MINUS, "-", re.sub(ORNAMENT, "", cell))
     return any(re.fullmatch(pattern, bare) for pattern in NUMBER.values())
 
 
@@ -72,7 +74,8 @@ class Table:
         """Which of the distinct cells read with a decimal point, and which with a comma."""
         codes, words = self.distinct(column)
         if re.search(r"[^-\d.,eE]", "".join(words)):
-            words = words.str.replace(ORNAMENT, "", regex=True).str.replace("−", "-")
+            words = without_unit(words).str.replace(ORNAMENT, "", regex=True)
+            words = words.str.replace(MINUS, "-", regex=True)
         point, comma = (words.str.fullmatch(NUMBER[mark]).to_numpy(bool) for mark in ".,")
         return codes, words, point, comma
 
@@ -119,6 +122,13 @@ class Table:
             return None
         self.refuse(column, bad, "is not a date. Correct it, or leave the cell empty.")
         return dates[codes]
+
+
+def without_unit(words: pd.Series) -> pd.Series:
+    """40 mm and 41 mm are numbers, as long as every cell has that same unit."""
+    given = words[~words.str.lower().isin(NO_NUMBER)]
+    unit = re.fullmatch(r"[-+−\d.,]+\s?([^-\d\s.,:]{1,5})", "".join(given[:1]))
+    return words.str.removesuffix(unit[1]) if unit and given.str.endswith(unit[1]).all() else words
 
 
 def digits(number: str, mark: str) -> int:

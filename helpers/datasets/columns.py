@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from helpers.datasets.cells import MISSING, NO_NUMBER, Table
+from helpers.datasets.cells import MISSING, Table
 from helpers.datasets.dataset import Dataset, fill_gaps, named_sets, split_in_proportion
 from helpers.datasets.labels import Labels, one_spelling, to_classes
 from helpers.datasets.r_random import r_halves
@@ -111,7 +111,7 @@ def read_target(
 ) -> tuple[Table, np.ndarray, bool, int]:
     """The rows that have a target, that target, whether it is classes, and how many lack it."""
     y, (codes, words) = table.numbers(goal), table.distinct(goal)
-    has = ~words.str.lower().isin(MISSING if y is None else NO_NUMBER).to_numpy()[codes]
+    has = ~words.str.lower().isin(MISSING).to_numpy()[codes] if y is None else ~np.isnan(y)
     table = replace(table, cells=table.cells[has])
     if y is not None and classes is None:
         classes = len(words) <= min(10, has.sum() / 5) and not (y[has] % 1).any()

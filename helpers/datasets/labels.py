@@ -38,7 +38,8 @@ def as_numbers(text: pd.Series) -> pd.Series:
 
 def one_spelling(words: pd.Series) -> pd.Series:
     """Each word as it is first spelt. Spam is spam, but the letter A is not the letter a."""
-    key = words.str.lower().where(words.str.len() > 1, words)
+    key = words.str.normalize("NFKC").str.rstrip(".")
+    key = key.str.lower().where(key.str.len() > 1, key)
     return words.groupby(key.to_numpy(), sort=False).transform("first")
 
 

@@ -96,7 +96,7 @@ def regularity(lines: list[str], separator: str) -> int:
 
 
 def is_comment(cells: list[str]) -> bool:
-    return cells[0].startswith(("#", "//")) and cells[0].lower() != "#n/a"
+    return cells[0].startswith(("#", "//")) and cells[0].lower() not in NO_NUMBER
 
 
 def is_heading(row: list[str], top: list[list[str]], width: int) -> bool:
@@ -110,7 +110,7 @@ def is_heading(row: list[str], top: list[list[str]], width: int) -> bool:
 
 def find_header(rows: list[list[str]], width: int, names: set[str]) -> tuple[int, list[str] | None]:
     """Where the data starts, and the column names if it has them."""
-    rows = [[cell.strip() for cell in row] for row in rows]
+    rows = [[re.sub(r"^'(.+)'$", r"\1", cell.strip()) for cell in row] for row in rows]
     n_numbers = np.array([sum(map(is_number, row)) for row in rows])
     usual = np.median(n_numbers[len(rows) // 2 :])
     data = int(np.argmax(2 * n_numbers > usual))

@@ -81,7 +81,7 @@ def commonest_mistakes(data: Dataset, answers: np.ndarray) -> str:
 def standings(results: Mapping[str, Mapping[str, Trial]], uses: list[str]) -> None:
     """Each model's test accuracy and training time on each kind of data, and when to use it."""
     frame = pd.DataFrame(results).map(
-        lambda result: f"{estimate(result.hits['test']):.1%} in {result.seconds:.1f} s"
+        lambda result: f"{estimate(result.hits['test']):.1%} in {result.seconds:.2f} s"
     )
     table(frame.assign(**{"reach for it when": uses}).rename_axis("model"))
 
