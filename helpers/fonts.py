@@ -25,4 +25,4 @@ def families_for(text: str) -> list[str]:
 
 
 def legible(text: str) -> str:
-    return "".join(c if family_of(c) else anyascii(c) or "?" for c in text)
+    return "".join(c if family_of(c) else anyascii(c) for c in text)

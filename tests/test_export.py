@@ -4,11 +4,14 @@ import re
 import shutil
 
 import nbformat
+import numpy as np
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 from pypdf import PdfReader
 from support import INPUTS, browser_page, run
 
+from helpers import plots
+from helpers.datasets import Dataset
 from helpers.markdown import plain
 from helpers.report.export import export
 
@@ -103,3 +106,13 @@ def test_a_script_that_no_font_has_is_spelt_in_latin_letters(tmp_path, monkeypat
     monkeypatch.setattr("helpers.fonts.family_of", lambda character: character.isascii())
     text, html = exported(tmp_path, new_markdown_cell("価格"))
     assert "SiGe" in text and "価格" in html
+
+
+@pytest.mark.filterwarnings("error:Glyph")
+def test_names_in_any_script_leave_no_empty_box_on_an_axis():
+    y = np.array(["価格", "острів", "वज़न"])
+    data = Dataset("", "", y, y, y, y)
+    figures = plots.confusion("", data, {"": y}), plots.intervals("", dict.fromkeys(y, (0.5, 0.1)))
+    for figure in figures:
+        figure.png()
+        assert "острів" in [label.get_text() for label in figure.axes[0].get_yticklabels()]

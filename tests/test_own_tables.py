@@ -221,9 +221,9 @@ def test_quotes_and_units_change_nothing(tmp_path, respell):
 
 
 def test_utf8_with_few_signs_is_not_taken_for_another_encoding(tmp_path):
-    frame = pd.DataFrame({"day": PETS.born, "low": np.arange(-13, 87) / 10, "grams": PETS.grams})
-    text = frame.to_csv(index=False).replace(",-", ",\N{MINUS SIGN}")
-    assert np.array_equal(load(tmp_path, text, features="low").table[:, 0], frame.low)
+    frame = pd.DataFrame({"low": np.arange(-1, 39) / 10, "grams": np.arange(-1, 39) * 7 % 31})
+    text = frame.to_csv(index=False).replace("-", "\N{MINUS SIGN}")
+    assert np.array_equal(load(tmp_path, text).table, frame)
 
 
 def test_a_unit_on_one_cell_alone_is_refused(tmp_path):

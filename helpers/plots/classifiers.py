@@ -9,6 +9,7 @@ from matplotlib.colors import LinearSegmentedColormap
 from sklearn.metrics import confusion_matrix, roc_curve
 
 from helpers.datasets import Dataset
+from helpers.fonts import legible
 from helpers.markdown import count
 from helpers.plots.charts import curves
 from helpers.plots.theme import ACCENT, OTHERS, WIDTH_INCHES, Figure, new_figure
@@ -43,12 +44,14 @@ def regions(title: str, data: Dataset, models: Mapping[Any, Any], unit: str = ""
 def confusion(title: str, data: Dataset, predicted: Mapping[str, np.ndarray]) -> Figure:
     """A panel for each model's test answers. With many classes, only the mistakes are shaded."""
     labels = np.sort(pd.Series(data.y_train).value_counts().index[:MAX_CLASSES_SHOWN])
-    names, few = [str(data.class_names.get(label, label))[:14] for label in labels], len(labels) < 8
+    names = [legible(str(data.class_names.get(label, label)))[:14] for label in labels]
+    few = len(labels) < 8
     figure, (axes,) = new_figure(title, 1, len(predicted), 2.7 if few else 4.3, sharey=True)
     for ax, (name, answers) in zip(axes, predicted.items()):
         counts = confusion_matrix(data.y_test, answers, labels=labels)
         shown = counts if few else counts * (1 - np.eye(len(labels)))
-        image = ax.imshow(shown, cmap="Purples", vmin=0, vmax=max(1, shown.max()) * (1 + few))
+        darkest, aspect = max(1, shown.max()) * (1 + few), "auto" if few else "equal"
+        image = ax.imshow(shown, cmap="Purples", vmin=0, vmax=darkest, aspect=aspect)  # type: ignore[arg-type]
         for (row, column), n in np.ndenumerate(counts if few else []):  # type: ignore[misc]
             ax.text(column, row, f"{n:,}", ha="center", va="center", fontsize=8)
         is_crowded = len("".join(names)) > max(20, 2 * len(names))
