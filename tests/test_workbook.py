@@ -230,3 +230,12 @@ def test_faults_point_at_her_own_line(monkeypatch):
     for function, words in expected.items():
         verdict = check_step(function)
         assert not verdict and words in str(verdict) and "helpers" not in str(verdict)
+
+
+def test_an_endless_loop_on_a_single_line_is_stopped(monkeypatch):
+    monkeypatch.setattr("helpers.workbook.verdict.PATIENCE_SECONDS", 0.1)
+
+    def entropy(y):
+        while True: pass  # noqa: E701  # fmt: skip
+
+    assert "does not seem to end" in str(check_step(entropy))

@@ -37,10 +37,10 @@ def numbers(answer: Any, n: int) -> np.ndarray:
     wanted = "Give one number" if n == 1 else f"Give a list of {n:,} numbers"
     try:
         values = np.asarray(answer)
-        need(values.dtype.kind not in "SU" and answer is not None, f"{wanted}, not {answer!r:.40}.")
+        need(values.dtype.kind not in "SUc" and answer is not None, f"{wanted}, not {answer!r:.40}.")
         values = values.astype(float).ravel()
     except (TypeError, ValueError):
-        raise Wrong(f"{wanted}, not a {type(answer).__name__}.") from None
+        raise Wrong(f"{wanted}, not this {type(answer).__name__}.") from None
     need(len(values) == n, f"{wanted}, not {len(values):,}.")
     need(np.isfinite(values).all(), f"{wanted}, with no NaN or infinity.")
     return values
@@ -55,7 +55,7 @@ def near(answer: Any, right: float, within: float, hint: str, *misses: tuple[flo
 
 
 def results(function: Any, n: int, *arguments: Any) -> np.ndarray:
-    need(callable(function), f"Give a function, written with def, not a {type(function).__name__}.")
+    need(callable(function), f"Give a function, written with def, not this {type(function).__name__}.")
     result = attempt(function, *arguments)
     try:
         return numbers(result, n)

@@ -49,4 +49,4 @@ def show(value: Any) -> str:
         inside = ", ".join(map(show, value))
         name = "Stump" if isinstance(value, Stump) else ""
         return f"[{inside}]" if isinstance(value, list) else f"{name}({inside})"
-    return f"{value:.7g}" if isinstance(value, float) else repr(value)
+    return f"{value:z.7g}" if isinstance(value, float) else repr(value)

@@ -45,6 +45,7 @@ def attempt(function: Callable, *arguments: Any) -> Any:
             return None
         if time.monotonic() > deadline:
             raise Endless
+        frame.f_trace_opcodes = True  # a loop on a single line never reaches a new one
         return watch
 
     sys.settrace(watch)
