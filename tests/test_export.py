@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from base64 import b64encode
 
 import nbformat
 import numpy as np
@@ -116,3 +117,11 @@ def test_names_in_any_script_leave_no_empty_box_on_an_axis():
     for figure in figures:
         figure.png()
         assert "острів" in [label.get_text() for label in figure.axes[0].get_yticklabels()]
+
+
+def test_inline_html_keeps_what_it_encloses(tmp_path):
+    png = b64encode((INPUTS / "notebooks" / "sketch.png").read_bytes()).decode()
+    cell = new_markdown_cell('x<sup>2</sup> is <b>bold</b> <img src="attachment:my a.png">')
+    cell.attachments = {"my a.png": {"image/png": png}}
+    text, html = exported(tmp_path, cell)
+    assert "x<sup>2</sup> is <b>bold</b>" in html and png in html and "Not shown" not in text

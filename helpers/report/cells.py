@@ -46,9 +46,7 @@ def warn(message: str) -> None:
 def exporter() -> HTMLExporter:
     template = Path(__file__).with_name("cells.html.j2").read_text("utf-8")
     prompts = {"exclude_input_prompt": True, "exclude_output_prompt": True}
-    html = HTMLExporter(
-        template_name="classic", raw_template=template, embed_images=True, **prompts
-    )
+    html = HTMLExporter(template_name="classic", raw_template=template, **prompts)
     html.exclude_anchor_links, html.log.disabled = True, True
     html.optimistic_validation = True
     return html
@@ -76,7 +74,7 @@ def render(path: Path, notebook: NotebookNode, on_paper: bool) -> list[Cell]:
             cell.gap(element, element.text)
         for picture in cell.html.select("img") if n in charts else []:
             picture["class"] = "chart"  # which a dark page inverts, as it must not a photograph
-        embed_pictures(cell, path.parent)
+        embed_pictures(cell, path.parent, source.get("attachments", {}))
         cells.append(cell)
     return cells
 
@@ -96,9 +94,7 @@ def is_left_out(cell: NotebookNode, omit: set[str], on_paper: bool) -> bool:
 
 def prepared(cell: NotebookNode, record: dict, on_paper: bool) -> NotebookNode:
     if cell.cell_type == "markdown":  # nbconvert would stop at a pasted picture that is gone
-        pasted = cell.get("attachments", {})
-        for name in set(re.findall(r"\(attachment:([^)\s]+)", cell.source)) - set(pasted):
-            cell.source = cell.source.replace(f"(attachment:{name}", f"({name}")
+        cell.source = cell.source.replace("](attachment:", "](")
     for output in cell.get("outputs", []):
         if "page" in output.get("metadata", {}):  # after a page reload, the saved box may be old
             output.data = NotebookNode(box(record))
@@ -126,13 +122,15 @@ def best_form(data: dict, on_paper: bool) -> dict[str, str]:
     return {"text/plain": text}
 
 
-def embed_pictures(cell: Cell, folder: Path) -> None:
-    """nbconvert passes over those in other folders, or with a space in their name."""
+def embed_pictures(cell: Cell, folder: Path, pasted: dict[str, dict[str, str]]) -> None:
+    """nbconvert's own `embed_images` misses some, and empties inline tags such as <sup>."""
     for picture in cell.html.select("img"):
         if not re.match(r"data:|https?:|//", source := str(picture.get("src", ""))):
-            file = folder / unquote(source)
-            kind = mimetypes.guess_type(file)[0] or ""
-            if kind.startswith("image/") and file.is_file():
+            name = unquote(source).removeprefix("attachment:")
+            file, kind = folder / name, mimetypes.guess_type(name)[0] or ""
+            if pasted.get(name):
+                picture["src"] = "data:{};base64,{}".format(*min(pasted[name].items()))
+            elif kind.startswith("image/") and file.is_file():
                 picture["src"] = f"data:{kind};base64,{b64encode(file.read_bytes()).decode()}"
             else:
-                cell.gap(picture, f"the missing picture {unquote(source)}")
+                cell.gap(picture, f"the missing picture {name}")

@@ -21,6 +21,7 @@ from tqdm import tqdm
 from helpers.errors import InputError
 from helpers.report.outputs import page_record, settle_streams
 
+os.environ.setdefault("PYDEVD_DISABLE_FILE_VALIDATION", "1")  # or ipykernel 6 warns at each start
 if sys.platform == "win32":  # the default loop there cannot watch the kernel's sockets
     asyncio.set_event_loop_policy(asyncio.WindowsSelectorEventLoopPolicy())
 

@@ -53,6 +53,7 @@ def mark_formulas(html: BeautifulSoup) -> list[Tag]:
 
 
 def respelt(tex: str) -> str:
-    """What MathJax takes and pandoc does not: {\\rm x}, labels and tags."""
+    """What MathJax takes and pandoc does not: {\\rm x}, tags, and \\| as the bar of a norm."""
+    tex = re.sub(r"(?<!\\)\\\|", r"\\Vert ", tex)
     tex = re.sub(r"\{\s*\\(rm|bf|it|cal|sf|tt)\b\s*", r"\\math\1{", tex)
     return re.sub(r"\\tag\*?\{([^}]*)\}", r"\\qquad\\text{(\1)}", tex).strip()

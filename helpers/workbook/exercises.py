@@ -37,7 +37,8 @@ def numbers(answer: Any, n: int) -> np.ndarray:
     wanted = "Give one number" if n == 1 else f"Give a list of {n:,} numbers"
     try:
         values = np.asarray(answer)
-        need(values.dtype.kind not in "SUc" and answer is not None, f"{wanted}, not {answer!r:.40}.")
+        is_real = values.dtype.kind not in "SUc" and answer is not None
+        need(is_real, f"{wanted}, not {answer!r:.40}.")
         values = values.astype(float).ravel()
     except (TypeError, ValueError):
         raise Wrong(f"{wanted}, not this {type(answer).__name__}.") from None
@@ -55,7 +56,7 @@ def near(answer: Any, right: float, within: float, hint: str, *misses: tuple[flo
 
 
 def results(function: Any, n: int, *arguments: Any) -> np.ndarray:
-    need(callable(function), f"Give a function, written with def, not this {type(function).__name__}.")
+    need(callable(function), f"Give a function, written with def, not {function!r:.40}.")
     result = attempt(function, *arguments)
     try:
         return numbers(result, n)

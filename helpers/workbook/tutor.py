@@ -63,7 +63,7 @@ def outcome(step: Step, function: Callable, arguments: tuple) -> Any:
     result = attempt(step.observe, function, *copies)
     for (name, before), after in zip(named(step, arguments).items(), copies):
         if name != step.may_change and not same(plain(before), plain(after)):
-            advice = "An operation such as -= writes into the caller's array, so work on a copy."
+            advice = "Work on a copy, or put it back as it was. (-= writes into an array.)"
             raise Wrong(f"It changes its input {name}. {advice} {first_line(function)}")
     return result
 
