@@ -45,7 +45,7 @@ def read_bytes(path: Path) -> bytes:
 
 def read_lines(path: Path) -> list[str]:
     """The lines of a text file, without their line ends."""
-    text = UnicodeDammit(read_bytes(path) or "", user_encodings=ENCODINGS).unicode_markup
+    text = UnicodeDammit(read_bytes(path) or b"\n", user_encodings=ENCODINGS).unicode_markup
     if text is None or "\0" in text:
         raise InputError(f"{path} is not a text file. Save it as plain text or CSV, in UTF-8.")
     lines = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").split("\n")

@@ -31,7 +31,7 @@ def typeset(cells: list[Cell], target: str) -> None:
             cell.gap(span, f"the formula {span.text.strip()}")
         elif target == "html":
             span.clear()
-            span.append(BeautifulSoup(code, "html.parser"))
+            span.extend(BeautifulSoup(code, "html.parser").contents)
         else:
             span["data-typst"], span["title"] = code, f"the formula {span.text.strip()}"
 
