@@ -58,7 +58,8 @@ def curves(
         axes[0].yaxis.set_major_formatter(PercentFormatter(1))
     handles, labels = axes[0].get_legend_handles_labels()
     if len(labels) > 1:
-        figure.legend(handles, labels, loc="outside lower center", ncols=min(len(labels), 6))
+        across = len(labels) if len(labels) <= 5 else 3
+        figure.legend(handles, labels, loc="outside lower center", ncols=across)
     return figure
 
 

@@ -32,6 +32,9 @@ def typeset(cells: list[Cell], target: str) -> None:
         elif target == "html":
             span.clear()
             span.extend(BeautifulSoup(code, "html.parser").contents)
+            for name in span.select("mi"):  # browsers leave no space around ln or max
+                if len(name.text) > 1:
+                    name["class"] = "function"
         else:
             span["data-typst"], span["title"] = code, f"the formula {span.text.strip()}"
 
