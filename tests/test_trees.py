@@ -134,6 +134,14 @@ def test_long_columns_and_many_classes_in_small_blocks_equal_textbook(monkeypatc
     assert list(tree.predict(sparse.csr_matrix(X))) == [textbook.classify(root, x) for x in X]
 
 
+@pytest.mark.parametrize("entries", [7, 150])
+def test_runs_divided_a_block_at_a_time_equal_textbook(monkeypatch, entries):
+    monkeypatch.setattr("helpers.algorithms.runs.BLOCK_ENTRIES", entries)
+    rng = np.random.default_rng(1)
+    X, y = rng.integers(-2, 4, size=(300, 6)) * 1.0, rng.integers(2, size=300)
+    assert_same(MedianTreeClassifier().fit(X, y), textbook.grow_tree(X, y))
+
+
 def test_a_thousand_classes_take_little_memory():
     rng = np.random.default_rng(0)
     X, y = rng.normal(size=(20_000, 20)), rng.integers(1000, size=20_000)

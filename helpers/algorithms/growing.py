@@ -81,7 +81,7 @@ def descend(level: Level, runs: Runs, splits: Splits) -> tuple[Level, Runs]:
     moved = child >= 0
     children = Level(level.rows[moved], child[moved], level.slot, 2 * len(splits.node))
 
-    side = np.full(len(right), -1, np.int8)
+    side = np.full(len(right) + 1, -1, np.int8)  # the last place is NOBODY's
     side[children.rows] = right[children.rows]
     return children, runs.divide(side, left_child, level.counts.sum(axis=0)[runs.node])
 

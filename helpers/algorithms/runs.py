@@ -12,7 +12,8 @@ from scipy import sparse
 
 from helpers.algorithms.checks import Matrix
 
-SIDES = np.array([[0], [1]], np.int8)
+BLOCK_ENTRIES = 2**17
+NOBODY = -1  # the row of an entry that is to be dropped
 
 
 class Runs:
@@ -22,7 +23,7 @@ class Runs:
         self, entries: np.ndarray, node: np.ndarray, feature: np.ndarray, length: np.ndarray
     ) -> None:
         self.entries, self.node, self.feature, self.length = entries, node, feature, length
-        self.row, self.rank = entries[:, 0].astype(np.intp), entries[:, 1]
+        self.row, self.rank = entries.T
         self.stop = length.cumsum()
         self.start = self.stop - length
 
@@ -52,22 +53,36 @@ class Runs:
         places = (self.stop[runs] - length.cumsum()).repeat(length)
         return places + np.arange(len(places))
 
+    def blocks(self, most_runs: int = BLOCK_ENTRIES) -> list[slice]:
+        """Neighbouring runs, few enough that the work on them stays in the processor's cache."""
+        marks = map(self.start.searchsorted, range(BLOCK_ENTRIES, len(self.row), BLOCK_ENTRIES))
+        edges = sorted({*marks, *range(0, len(self.node), most_runs), len(self.node)})
+        return [slice(first, last) for first, last in pairwise(edges)]
+
     def divide(self, side: np.ndarray, left_child: np.ndarray, size: np.ndarray) -> "Runs":
-        """The next level's runs. A row's side is 0 (left), 1 (right) or -1 (it goes no further)."""
-        entry_side = side.take(self.row, mode="wrap")
+        """The next level's runs, written over these.
+
+        A row's side is 0 (left), 1 (right) or -1 (it goes no further), and NOBODY's is -1.
+        """
         # A run that fills its node with one value can never split it, nor its heirs.
         flat = (self.length == size) & (self.rank[self.start] == self.rank[self.stop - 1])
         if flat.any():
-            entry_side[self.entries_of(flat.nonzero()[0])] = -1
-        # All left-going entries, then all right-going ones.
-        left, right = (entry_side == 0).nonzero()[0], (entry_side == 1).nonzero()[0]
-        entries = np.empty((len(left) + len(right), 2), np.int32)
-        self.entries.take(left, axis=0, out=entries[: len(left)], mode="wrap")
-        self.entries.take(right, axis=0, out=entries[len(left) :], mode="wrap")
-        stop = np.append(left.searchsorted(self.stop), len(left) + right.searchsorted(self.stop))
-        length = stop - np.append(0, stop[:-1])
-        node, kept = (left_child[self.node] + SIDES).ravel(), length.nonzero()[0]
-        return Runs(entries, node[kept], self.feature.take(kept, mode="wrap"), length[kept])
+            self.row[self.entries_of(flat.nonzero()[0])] = NOBODY
+        pieces, filled = [], 0
+        for block in self.blocks():
+            start, stop = self.start[block.start], self.stop[block]
+            entries = self.entries[start : stop[-1]].copy()
+            sides = side.take(entries[:, 0], mode="wrap")
+            left, ends = left_child[self.node[block]], stop - start
+            for way in (0, 1):
+                going = (sides == way).nonzero()[0]
+                entries.take(going, 0, self.entries[filled : filled + len(going)], mode="wrap")
+                pieces.append((filled + going.searchsorted(ends), left + way, self.feature[block]))
+                filled += len(going)
+        stop, node, feature = map(np.concatenate, zip(*pieces))
+        length = stop - np.concatenate([[0], stop[:-1]])
+        kept = length.nonzero()[0]
+        return Runs(self.entries[:filled], node[kept], feature[kept], length[kept])
 
 
 def sorted_runs(X: Matrix) -> tuple[Runs, np.ndarray]:
@@ -85,8 +100,8 @@ def sorted_runs(X: Matrix) -> tuple[Runs, np.ndarray]:
     new[1:] = value[1:] != value[:-1]
     entries = np.empty((len(row), 2), np.int32)
     entries[:, 0], entries[:, 1] = row, new.cumsum(dtype=np.int32)
-    values = np.concatenate([[0], value[new]])
-    entries[value < 0, 1] -= len(values)  # Python counts a negative index from the end
+    values = np.concatenate([[0], value[new]], dtype=value.dtype)
+    entries[:, 1] -= (value < 0) * np.int32(len(values))  # a negative index counts from the end
     return Runs(entries, np.zeros_like(feature), feature, length[feature]), values
 
 
@@ -103,8 +118,9 @@ def by_value(row: np.ndarray, value: np.ndarray) -> tuple[np.ndarray, np.ndarray
 def non_zeros(X: Matrix) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Their rows and values, column by column, and where each column starts."""
     if not sparse.issparse(X):
-        stored = X.T != 0
-        return stored.nonzero()[1], X.T[stored], np.append(0, stored.sum(axis=1).cumsum())
+        stored = np.ascontiguousarray(X.T != 0)
+        rows = np.broadcast_to(np.arange(len(X), dtype=np.int32), stored.shape)
+        return rows[stored], X.T[stored], np.append(0, stored.sum(axis=1).cumsum())
     columns = sparse.csc_array(X, copy=True)
     columns.sum_duplicates()
     columns.eliminate_zeros()

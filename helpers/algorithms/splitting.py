@@ -7,7 +7,7 @@ import numpy as np
 from helpers.algorithms.runs import Runs
 
 TIE_NATS = 1e-12
-BLOCK_CELLS = 2**16  # small enough to stay in the processor's cache
+BLOCK_CELLS = 2**16  # classes times runs, so that many classes need little memory
 
 
 class Splits(NamedTuple):
@@ -27,10 +27,8 @@ def best_splits(runs: Runs, slot: np.ndarray, counts: np.ndarray, n_log_n: np.nd
     median, nats = runs.lower_medians(sizes[runs.node]), np.empty(len(runs.node))
     edges = np.empty(2 * len(nats) + 1, np.intp)  # each run in two halves, either side of its cut
     edges[0], edges[1::2], edges[2::2] = 0, runs.first_above(median), runs.stop
-    step = max(1, BLOCK_CELLS // len(counts))
-    for first in range(0, len(nats), step):  # in blocks, so that many classes need little memory
-        block = slice(first, first + step)
-        halves = class_counts(runs, edges[2 * first : 2 * block.stop + 1], slot, len(counts))
+    for block in runs.blocks(max(1, BLOCK_CELLS // len(counts))):
+        halves = class_counts(runs, edges[2 * block.start : 2 * block.stop + 1], slot, len(counts))
         # The zeros are not stored, so take the half that has none, and subtract for the other side.
         no_zeros = np.where(median[block] < 0, halves[:, 0::2], halves[:, 1::2])
         nats[block] = nats_left(no_zeros, counts.take(runs.node[block], axis=1) - no_zeros, n_log_n)
