@@ -3,7 +3,7 @@
 import re
 import threading
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from nbformat import NotebookNode
@@ -14,7 +14,7 @@ from helpers.datasets.files import files_in
 from helpers.errors import DownloadError, InputError
 from helpers.markdown import count, listed
 from helpers.notebook.sources import own_table
-from helpers.report.execute import execute, read
+from helpers.report.execute import execute, read, started
 from helpers.settings import NOTEBOOKS, Settings, project_root
 from helpers.sweeps.workers import connect
 
@@ -74,18 +74,23 @@ def run(paths: list[Path], settings: Settings) -> Iterator[tuple[Path, NotebookN
         connect(settings.scheduler).close()
     needs = {path: [] if settings.demo or settings.table else data_of(path) for path in paths}
     wanted = {name for names in needs.values() for name in names}
-    for name in sorted(wanted & LOADERS.keys()):
-        if files_in(settings.folder(name)):
-            LOADERS[name](settings.folder(name))
-    letters = settings.folder("alphabets")
+    letters, root = settings.folder("alphabets"), project_root()
     download = threading.Thread(target=prefetch, args=[letters], daemon=True)
-    if "alphabets" in wanted and not files_in(letters):
-        download.start()
-    for path in paths:
-        if "alphabets" in needs[path] and download.is_alive():
-            print("Waiting for the letters to download (562 MB).", flush=True)
-            download.join()
-        yield path, execute(path, path.parent if notebooks_in(project_root()) else project_root())
+    with ExitStack() as stack:
+        folder = root / "notebooks" if notebooks_in(root) else root
+        kernels = (stack.enter_context(started(folder)) for _ in paths)
+        upcoming = next(kernels)
+        for name in sorted(wanted & LOADERS.keys()):
+            if files_in(settings.folder(name)):
+                LOADERS[name](settings.folder(name))
+        if "alphabets" in wanted and not files_in(letters):
+            download.start()
+        for path in paths:
+            if "alphabets" in needs[path] and download.is_alive():
+                print("Waiting for the letters to download (562 MB).", flush=True)
+                download.join()
+            kernel, upcoming = upcoming, next(kernels, upcoming)
+            yield path, execute(path, kernel)
 
 
 def prefetch(folder: Path) -> None:

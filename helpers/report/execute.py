@@ -7,6 +7,8 @@ import signal
 import subprocess
 import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +16,7 @@ import nbformat
 from jupyter_client import AsyncKernelManager
 from jupyter_client.kernelspec import KernelSpecManager
 from nbclient.exceptions import CellExecutionError, DeadKernelError
+from nbclient.util import run_sync
 from nbconvert.preprocessors import ExecutePreprocessor
 from nbformat import NotebookNode
 from tqdm import tqdm
@@ -39,10 +42,23 @@ class OwnKernel(AsyncKernelManager):
         await super().start_kernel(**options, stderr=subprocess.DEVNULL)
 
 
+@contextmanager
+def started(folder: Path) -> Iterator[OwnKernel]:
+    """A kernel that does the slow imports by itself, while an earlier notebook is still running."""
+    kernel, imports = OwnKernel(), "--IPKernelApp.exec_lines=__import__('helpers.notebook');"
+    arguments = [imports, "--HistoryManager.hist_file=:memory:"]
+    run_sync(kernel.start_kernel)(cwd=str(folder), extra_arguments=arguments)
+    try:
+        yield kernel
+    finally:
+        if kernel.has_kernel:
+            run_sync(kernel.shutdown_kernel)(now=True)
+
+
 class Runner(ExecutePreprocessor):
     def __init__(self, bar: tqdm) -> None:
         options = {"timeout": None, "record_timing": False, "store_widget_state": False}
-        super().__init__(kernel_name="python3", kernel_manager_class=OwnKernel, **options)
+        super().__init__(**options)
         self.bar, self.cell_number = bar, 0
 
     def preprocess_cell(self, cell: NotebookNode, resources: dict, index: int) -> tuple:
@@ -74,9 +90,9 @@ def read(path: Path) -> NotebookNode:
         raise InputError(f"{path} is not a valid notebook. Restore it, or move it away.") from None
 
 
-def execute(path: Path, folder: Path) -> NotebookNode:
-    """The notebook with fresh outputs, from a kernel started in `folder`. The file is untouched."""
-    notebook, started = read(path), time.monotonic()
+def execute(path: Path, kernel: OwnKernel) -> NotebookNode:
+    """The notebook with fresh outputs. The file is untouched, and the kernel is shut down."""
+    notebook, start = read(path), time.monotonic()
     layout = "{desc:22} {n}/{total} cells, {elapsed}{postfix}"
     style = {"bar_format": layout, "file": sys.stdout, "disable": None, "leave": False}
     with tqdm(desc=path.stem, total=len(notebook.cells), **style) as bar:
@@ -84,7 +100,9 @@ def execute(path: Path, folder: Path) -> NotebookNode:
             print(f"{path.stem}: running", flush=True)
         runner = Runner(bar)
         try:
-            runner.preprocess(notebook, {"metadata": {"path": folder}})
+            runner.preprocess(notebook, km=kernel)
+            runner.kc.stop_channels()  # type: ignore[union-attr]
+            run_sync(kernel.shutdown_kernel)()
         except CellExecutionError as error:
             cause = f"{error.ename}: {error.evalue}".removeprefix("InputError: ")
             raise InputError(f"{path.name}, cell {runner.cell_number}: {cause}") from None
@@ -95,7 +113,7 @@ def execute(path: Path, folder: Path) -> NotebookNode:
             ) from None
         finally:  # nbclient leaves SIGTERM fatal, which would skip the export's tidying up
             signal.signal(signal.SIGTERM, signal.default_int_handler)
-    print(f"{path.stem}: done in {time.monotonic() - started:.0f} s", flush=True)
+    print(f"{path.stem}: done in {time.monotonic() - start:.0f} s", flush=True)
     for warning in page_record(notebook).get("warnings", []):
         print(f"  {warning}", flush=True)
     return settle_streams(notebook)

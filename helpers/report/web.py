@@ -4,6 +4,8 @@ import re
 from pathlib import Path
 
 import jinja2
+from bs4.element import PreformattedString
+from nbconvert.filters import Highlight2HTML
 from pygments.formatters import HtmlFormatter
 
 from helpers.report import links, maths
@@ -18,6 +20,7 @@ def web_page(parts: links.Parts, **texts: str) -> str:
     for cell in cells:
         align_numbers(cell)
         let_scroll(cell)
+        colour_code(cell)
     front, *body = ("\n".join(str(cell.html) for cell in part) for part in parts.values())
     styles = [
         HtmlFormatter(style=s).get_style_defs(".highlight") for s in ("default", "github-dark")
@@ -35,6 +38,13 @@ def align_numbers(cell: Cell) -> None:
             is_numeric = all(re.match(r"[-+−]?\d|(nan)?$", entry.text, re.I) for entry in column)
             for entry in (head, *column):
                 entry["style"] = f"text-align: {'right' if is_numeric else 'left'}"
+
+
+def colour_code(cell: Cell) -> None:
+    """Last of all, and as ready HTML: parsing a tag for every word would double the export."""
+    highlight = Highlight2HTML(extra_formatter_options={"nowrap": True})
+    for block in cell.html.select("details.code pre"):
+        block.string = PreformattedString(highlight(block.text, "ipython3"))
 
 
 def let_scroll(cell: Cell) -> None:
