@@ -240,3 +240,15 @@ def test_one_word_in_several_spellings_is_one_value(tmp_path):
     coats = ["doré", "dore\N{COMBINING ACUTE ACCENT}", "Doré.", "gris"] * 25
     data = load(tmp_path, PETS.assign(coat=coats), features="coat")
     assert data.feature_names == ["coat is gris"]
+
+
+def test_a_table_of_hundreds_of_columns(tmp_path):
+    wide = pd.DataFrame(rng.normal(size=(30, 300)).round(2)).add_prefix("gene")
+    assert np.array_equal(load(tmp_path, wide, "gene299").table, wide)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("classes", [False, None, True])
+def test_a_target_that_is_always_missing_is_refused(classes, tmp_path):
+    with pytest.raises(InputError, match=r"0 rows|0 distinct values"):
+        load(tmp_path, PETS.assign(grams=""), classes=classes)

@@ -201,3 +201,14 @@ def test_a_bad_npz_names_the_cause(changes, message, tmp_path):
     np.savez(tmp_path / "m", **{key: array for key, array in arrays.items() if array is not None})
     with pytest.raises(InputError, match=message):
         load_alphabets(tmp_path)
+
+
+@pytest.mark.parametrize("header", [False, True])
+def test_images_of_the_courses_own_size(header, tmp_path):
+    pixels = np.random.default_rng(0).integers(256, size=(52, 784)) * (np.arange(784) > 0)
+    for name in ("train.csv", "test.csv"):
+        frame = pd.DataFrame(pixels).add_prefix("pixel").assign(label=LABELS)
+        frame.to_csv(tmp_path / name, index=False, header=header)
+    data = load_alphabets(tmp_path)
+    np.testing.assert_allclose(data.X_train, pixels / 255, rtol=1e-6)
+    assert (data.side, data.y_test.tolist()) == (28, LABELS.tolist())

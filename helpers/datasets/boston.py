@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
-from helpers.datasets.columns import Names, load_table
 from helpers.datasets.dataset import Dataset
 from helpers.datasets.files import files_in, find
+from helpers.datasets.own_table import Names, load_table
 from helpers.errors import InputError
 from helpers.settings import Settings
 

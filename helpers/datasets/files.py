@@ -1,5 +1,6 @@
 """Finding the user's files, and reading them."""
 
+import csv
 import gzip
 import re
 import zipfile
@@ -9,6 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from bs4 import UnicodeDammit
+from pandas.errors import ParserError
 
 from helpers.errors import InputError
 
@@ -27,6 +29,8 @@ def reading(path: Path) -> Iterator[None]:
         yield
     except InputError:
         raise
+    except (csv.Error, ParserError) as error:
+        raise InputError(f"{path} cannot be read as a table ({error}). Check its quotes.") from None
     except (zipfile.BadZipFile, zlib.error, EOFError, OSError, LookupError, ValueError) as error:
         raise InputError(f"{path} is damaged ({error}). Save or fetch it again.") from None
 
@@ -37,10 +41,12 @@ def check_size(path: Path, size: int) -> None:
 
 
 def read_bytes(path: Path) -> bytes:
-    with reading(path), gzip.open(path) as packed:
-        content = packed.read(MAX_BYTES + 1) if path.suffix.lower() == ".gz" else path.read_bytes()
-    check_size(path, len(content))
-    return content
+    with reading(path):
+        if path.suffix.lower() != ".gz":
+            return path.read_bytes()
+        with gzip.open(path) as packed:
+            check_size(path, len(content := packed.read(MAX_BYTES + 1)))
+        return content
 
 
 def read_lines(path: Path) -> list[str]:

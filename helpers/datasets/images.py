@@ -7,13 +7,13 @@ from string import ascii_uppercase
 import numpy as np
 
 from helpers.datasets import files as io
-from helpers.datasets.cells import Table
+from helpers.datasets.cells import Column
 from helpers.datasets.dataset import Dataset
-from helpers.datasets.labels import Labels, to_classes
+from helpers.datasets.labels import as_labels, to_classes
 from helpers.datasets.tables import read_table
 from helpers.errors import InputError
 
-Images = tuple[np.ndarray, Labels]
+Images = tuple[np.ndarray, Column]
 FULL_SCALES = (1, 16, 255)
 LABEL_NAMES = {"label", "labels", "class", "target", "y"}
 NPZ_KEYS = ("x_train", "y_train", "x_test", "y_test")
@@ -85,41 +85,32 @@ def as_images(path: Path, X: np.ndarray, y: np.ndarray) -> Images:
         )
     if X.dtype.kind not in "biuf" or not X.size or not 0 <= X.min() <= X.max() <= 255:
         raise InputError(f"{path}: pixels must run from 0 to 255, or from 0 to 1.")
-    return X.reshape(len(X), -1).astype(np.float32), Labels.of(path, range(1, len(X) + 1), y.flat)
+    return X.reshape(len(X), -1).astype(np.float32), as_labels(path, y.flat)
 
 
 def read_csv(path: Path) -> Images:
     """One image a row. The label comes first or last, unless a header names its column."""
-    table = read_table(path, LABEL_NAMES)
-    names = dict(enumerate(name.lower() for name in table.header or []))
-    columns = [c for c in table.cells if not names.get(c, "-").startswith("unnamed")]
-    columns = [c for c in columns if c or names.get(c, "-")]
-    if len(columns) < 2 or math.isqrt(len(columns) - 1) ** 2 != len(columns) - 1:
-        raise InputError(
-            f"{path} has {len(columns)} columns. It needs the pixels of a square image, such as "
-            "784, and a label."
-        )
-    named = [c for c in columns if names.get(c) in LABEL_NAMES]
-    columns.remove(label := named[0] if named else label_column(table, columns[0], columns[-1]))
-    pixels = np.empty((len(table.cells), len(columns)), np.float32)
-    for place, c in enumerate(columns):
-        values = table.numbers(c)
-        pixels[:, place] = np.nan if values is None else values
-        inside = (pixels[:, place] >= 0) & (pixels[:, place] <= 255)
-        table.refuse(c, ~inside, "is not a pixel. Use 0 to 255, or 0 to 1.")
-    return pixels, Labels.of(path, table.cells.index, table.cells[label])
+    table = [c for c in read_table(path, LABEL_NAMES)[0] if "unnamed" not in c.name.lower()]
+    table = table if table[0].name else table[1:]  # pandas' index
+    if len(table) < 2 or math.isqrt(len(table) - 1) ** 2 != len(table) - 1:
+        wanted = "It needs the pixels of a square image, such as 784, and a label."
+        raise InputError(f"{path} has {len(table)} columns. {wanted}")
+    named = [column for column in table if column.name.lower() in LABEL_NAMES]
+    table.remove(label := named[0] if named else label_column(table[0], table[-1]))
+    pixels = np.empty((len(label.lines), len(table)), np.float32)
+    for column, values in zip(table, pixels.T):
+        values[:] = np.nan if (numbers := column.numbers()) is None else numbers
+        column.refuse(~((values >= 0) & (values <= 255)), "is not a pixel: 0 to 255, or 0 to 1.")
+    return pixels, as_labels(path, label.cells(), label.lines)
 
 
-def label_column(table: Table, first: int, last: int) -> int:
+def label_column(first: Column, last: Column) -> Column:
     """Both end pixels are corners, which are nearly constant or else take many values."""
-    counts = {c: table.cells[c].value_counts(normalize=True) for c in (last, first)}
-    if words := [c for c in counts if table.numbers(c) is None]:
+    if words := [end for end in (last, first) if end.numbers() is None]:
         return words[0]
-    likely = [c for c in counts if counts[c].max() <= 0.9]
-    fewest = min((len(counts[c]) for c in likely), default=0)
-    if len(likely := [c for c in likely if len(counts[c]) < 2 * fewest]) > 1:
-        raise InputError(
-            f"{table.path}: the first column or the last could hold the labels. Add a header "
-            "that names their column 'label'."
-        )
-    return likely[0] if likely else last
+    varied = [end for end in (last, first) if np.bincount(end.codes).max() <= 0.9 * len(end.codes)]
+    few, *many = sorted(varied, key=lambda end: len(end.words)) or [last]
+    if many and len(many[0].words) < 2 * len(few.words):
+        problem = f"{last.path}: the first column or the last could hold the labels"
+        raise InputError(f"{problem}. Add a header that names their column 'label'.")
+    return few

@@ -9,14 +9,16 @@ import numpy as np
 from scipy import sparse
 
 from helpers.algorithms.checks import Matrix
+from helpers.datasets.cells import Column, number
 from helpers.datasets.files import read_lines
-from helpers.datasets.labels import Labels
+from helpers.datasets.labels import as_labels
 from helpers.errors import InputError
 
 MAX_ROWS = MAX_COLUMNS = 10**7
 PAIR = r"[0-9]++:[-+]?+(?:[0-9]++\.?+[0-9]*+|\.[0-9]++)(?:[eE][-+]?+[0-9]++)?+"
 ROW = re.compile(rf"(?:[ \t,;]*+{PAIR}(?![^ \t,;]))*+[ \t,;]*+")
 SIZE = re.compile(r"[ \t]*([0-9]{1,99})[ \t,;]+([0-9]{1,99})[ \t,;]*")
+QID = re.compile(r"\Aqid:\S+")
 TO_SPACES = str.maketrans(":,;", "   ")
 
 
@@ -57,33 +59,32 @@ def write_sparse(X: Matrix, path: str | Path) -> None:
 
 def parse_libsvm(
     path: Path, lines: list[str], n_columns: int | None = None
-) -> tuple[sparse.csr_matrix, Labels]:
+) -> tuple[sparse.csr_matrix, Column]:
     """A label, then pairs, on each line. Index j is column j, whether or not 0 is ever used."""
     numbers, labels, rows = [], [], []
-    for number, line in enumerate(lines, 1):
+    for at, line in enumerate(lines, 1):
         if parts := line.partition("#")[0].split(maxsplit=1):
             if ":" in parts[0]:
-                raise InputError(f"{path}, line {number}: a LIBSVM line must start with its label.")
+                raise InputError(f"{path}, line {at}: a LIBSVM line must start with its label.")
             if "," in parts[0].rstrip(","):
-                raise InputError(f"{path}, line {number}: {parts[0]} is several labels. Give one.")
-            numbers.append(number)
+                raise InputError(f"{path}, line {at}: {parts[0]} is several labels. Give one.")
+            numbers.append(at)
             labels.append(parts[0])
-            row = "".join(parts[1:])
-            rows.append(re.sub(r"^qid:\S+", "", row) if row.startswith("qid:") else row)
+            rows.append(QID.sub("", "".join(parts[1:])))
     if not rows:
         raise InputError(f"{path} has no rows. It needs lines such as '1 3:2 7:1'.")
-    return parse_pairs(path, numbers, rows, n_columns), Labels.of(path, numbers, labels)
+    return parse_pairs(path, numbers, rows, n_columns), as_labels(path, labels, numbers)
 
 
 def parse_pairs(
     path: Path, numbers: Sequence[int], rows: list[str], n_columns: int | None
 ) -> sparse.csr_matrix:
     """The matrix of the rows, which stand on the given lines of the file."""
-    for number, row in zip(numbers, rows):
+    for line, row in zip(numbers, rows):
         if not ROW.fullmatch(row):
             bad = next(w for w in re.split("[ \t,;]", row) if w and not re.fullmatch(PAIR, w))
             raise InputError(
-                f"{path}, line {number}: {bad[:40]!r} is not a pair of an index and a finite "
+                f"{path}, line {line}: {bad[:40]!r} is not a pair of an index and a finite "
                 "number. Write pairs such as 3:1.5."
             )
     bounds = np.cumsum([0, *(row.count(":") for row in rows)])
@@ -93,16 +94,15 @@ def parse_pairs(
     def refuse(wrong: np.ndarray, problem: str) -> None:
         if wrong.any():
             at = wrong.argmax()
-            number = numbers[int(bounds.searchsorted(at, "right")) - 1]
-            raise InputError(f"{path}, line {number}: index {index[at]:.0f} {problem}")
+            line = numbers[int(bounds.searchsorted(at, "right")) - 1]
+            raise InputError(f"{path}, line {line}: index {index[at]:.0f} {problem}")
 
     width = MAX_COLUMNS if n_columns is None else n_columns
     refuse(index >= width, f"is out of range. Indices run from 0 to {width - 1}.")
     refuse(~np.isfinite(value), "has an infinite value. Fix or remove it.")
-    if (huge := np.abs(value) >= 2**53).any():
-        for at, text in enumerate(re.findall(r":([^ \t,;]+)", " ".join(rows))):
-            huge[at] &= text.lstrip("+-").isdigit() and int(text) != int(value[at])
-        refuse(huge, "has a whole number with too many digits to hold. Round it.")
+    if (np.abs(value) >= 2**53).any():
+        exact = [number(text, ".") for text in re.findall(r":([^ \t,;]+)", " ".join(rows))]
+        refuse(np.isinf(exact), "has a whole number with too many digits to hold. Round it.")
     shape = len(rows), int(index.max(initial=0)) + 1 if n_columns is None else n_columns
     X = sparse.csr_matrix((value.copy(), index.astype(np.int32), bounds), shape)
     X.sort_indices()

@@ -99,7 +99,7 @@ def read_archive(path: Path) -> Dataset:
             lines = archive.read(members[name]).decode().splitlines()
             X, labels = parse_libsvm(path / name, lines, N_COLUMNS)
             matrices.append(X)
-            scores.append(labels.text.to_numpy(float))
+            scores.append(labels.cells().to_numpy(float))
             months.append(np.full(X.shape[0], name[:7], "datetime64[M]"))
     if (n_rows := sum(map(len, scores))) != N_ROWS:
         raise InputError(f"{path} has {n_rows:,} rows, not {N_ROWS:,}. Delete it to use our copy.")
