@@ -2,6 +2,7 @@
 
 import re
 from decimal import Decimal
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -25,11 +26,13 @@ WHICH_FIRST = "could have its day or its month first. Write dates as 2024-01-31,
 WHICH_MARK = "is not clearly a number. Use one kind of decimal mark, and no thousands marks."
 
 
+@lru_cache(1024)  # an image file has the same few cells in every column
 def marks_of(cell: str) -> str:
     """The decimal marks that make it a number: one for 1.5, both for 15 or 1.718, none for ten."""
     return "".join(mark for mark in ".," if NUMBER[mark].fullmatch(cell))
 
 
+@lru_cache(1024)
 def number(cell: str, mark: str) -> float:
     """NaN if it is no number with this decimal mark, and infinity if a float would change it."""
     plain = cell.translate(PLAIN[mark]) if NUMBER[mark].fullmatch(cell) else "nan"
@@ -68,7 +71,7 @@ class Column:
 
     def numbers(self) -> np.ndarray | None:
         """Floats, with NaN where one is missing. None if the column holds text."""
-        words = without_unit(self.words)
+        words = without_unit(self.words.tolist())
         read = {mark: np.array([number(w, mark) for w in words])[self.codes] for mark in ".,"}
         point, comma = (~np.isnan(values) for values in read.values())
         bad, n_good = ~(point | comma | self.among(NO_NUMBER)), np.sum(point | comma)
@@ -78,7 +81,7 @@ class Column:
         self.refuse(bad, "is not a number. Correct it, or leave the cell empty.")
         mark = "," if (comma & ~point).any() and not (point & ~comma).any() else "."
         if (point == comma).all() and (either := point & (read["."] != read[","])).any():
-            mark = self._likely_mark(words)
+            mark = self._likely_mark(pd.Series(words))
             self.refuse(either & (mark not in read), WHICH_MARK)
         self.refuse(comma & np.isnan(read[mark]), WHICH_MARK)
         self.refuse(np.isinf(read[mark]), "has too many digits to hold. Round it or exclude it.")
@@ -109,8 +112,10 @@ class Column:
         return dates
 
 
-def without_unit(words: pd.Series) -> pd.Series:
+def without_unit(words: list[str]) -> list[str]:
     """40 mm and 41 mm are numbers, as long as every cell has that same unit."""
-    given = words[~words.str.lower().isin(NO_NUMBER)]
-    unit = re.fullmatch(r"[-+−\d.,]+\s?([^-\d\s.,:]{1,5})", "".join(given[:1]))
-    return words.str.removesuffix(unit[1]) if unit and given.str.endswith(unit[1]).all() else words
+    given = (word for word in words if word.lower() not in NO_NUMBER)
+    unit = re.fullmatch(r"[-+−\d.,]+\s?([^-\d\s.,:]{1,5})", next(given, ""))
+    if unit and all(word.endswith(unit[1]) for word in given):
+        return [word.removesuffix(unit[1]) for word in words]
+    return words

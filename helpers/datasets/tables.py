@@ -101,10 +101,10 @@ def find_header(top: Rows, names: set[str]) -> tuple[int, list[str]]:
     names = names - set(map(str, range(1, width + 1)))  # with no header, these are places
     named, likely = [], []
     for i, row in enumerate(rows):
-        filled, heading = sum(map(bool, row)), is_heading(row, rows)
+        has_name = bool(names & {cell.lower().lstrip("# ") for cell in row})
+        filled, heading = sum(map(bool, row)), (has_name or i <= data) and is_heading(row, rows)
         # A name could also be a value, such as the label Y. Among numbers, a header repeats none.
         could_be = not usual or heading or i < data or (i == data and len(set(row)) == len(row))
-        has_name = names & {cell.lower().lstrip("# ") for cell in row}
         if has_name and could_be and len(row) >= width - 1 and filled > 1:
             named.append(i)
         if i <= data and (is_counting(row) or (heading and 2 * filled > width)):
