@@ -39,6 +39,11 @@ def sig(number: float) -> str:
     return format(number, spec_for(number)).replace("-", "−")
 
 
+def in_full(value: float) -> str:
+    """A threshold or a cell, with its whole part intact and no noise from rounding."""
+    return f"{value:.7g}" if abs(value) < 1e6 else f"{value:,.15g}"
+
+
 def count(n: int, noun: str, plural: str = "") -> str:
     """1 row, 2,000 rows."""
     return f"{n:,} {noun if n == 1 else plural or noun + 's'}"

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from helpers.markdown import sig
+from helpers.markdown import in_full, sig
 from helpers.stats import Estimate, detection, difference, estimate, recalls
 
 
@@ -46,6 +46,10 @@ def test_points_keep_the_sign_of_first_minus_second():
 def test_numbers_keep_their_figures(number, text):
     assert sig(number) == text
     assert format(Estimate(number, 0)).startswith(text)
+
+
+def test_a_threshold_is_written_in_full():
+    assert [in_full(x) for x in (0.1 + 0.2, 85_681_843.5, -4.0)] == ["0.3", "85,681,843.5", "-4"]
 
 
 def test_recall_and_detection():

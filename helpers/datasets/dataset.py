@@ -8,6 +8,7 @@ import pandas as pd
 from sklearn.impute import SimpleImputer
 
 from helpers.algorithms.checks import LabelledSets, Matrix
+from helpers.markdown import in_full
 
 
 @dataclass(frozen=True, repr=False)
@@ -63,7 +64,7 @@ class Dataset:
 
     def question(self, feature: int, threshold: float) -> str:
         """What a row must answer with yes to go right."""
-        return self.name(feature) + ("?" if feature in self.flags else f" > {threshold:.7g}?")
+        return self.name(feature) + ("?" if feature in self.flags else f" > {in_full(threshold)}?")
 
     def sample(self, n_train: int) -> Self:
         """A seeded sample of about n_train training rows, with the other sets in proportion."""

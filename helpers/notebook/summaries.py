@@ -12,7 +12,7 @@ import pandas as pd
 from helpers.algorithms.tree import MedianTreeClassifier
 from helpers.algorithms.trials import Trial
 from helpers.datasets import Dataset
-from helpers.markdown import listed, plain
+from helpers.markdown import in_full, listed, plain
 from helpers.notebook.display import say, table
 from helpers.stats import Estimate, difference, estimate, recalls
 
@@ -57,7 +57,7 @@ def path(data: Dataset, tree: MedianTreeClassifier, row: Any) -> None:
     way = nodes.path_to(tree.apply(row)[0])
     for node, child in pairwise(way):
         j, counts = nodes.feature[node], nodes.tally[[child]].data
-        value = ["no", "yes"][int(row[0, j])] if j in data.flags else f"{row[0, j]:.7g}"
+        value = ["no", "yes"][int(row[0, j])] if j in data.flags else in_full(row[0, j])
         label, share = tree.classes_[nodes.majority[child]], counts.max() / counts.sum()
         steps.append((data.question(j, nodes.threshold[node]), value, counts.sum(), label, share))
     names = ["question", "this row has", "training rows left", "their majority", "its share"]

@@ -10,7 +10,6 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.ticker import LogLocator, NullFormatter, PercentFormatter
 
-from helpers.fonts import legible
 from helpers.markdown import count
 from helpers.plots.theme import ACCENT, COLOURS, GREY, INK, NAMES, OTHERS, Figure, new_figure
 from helpers.stats import Estimate
@@ -111,7 +110,7 @@ def intervals(
     means, margins = zip(*accuracies.values())
     colour = COLOURS["valid" if "validation" in what else "test"]
     ax.errorbar(means, range(len(means)), xerr=margins, fmt="o", color=colour, capsize=3)
-    ax.set_yticks(range(len(means)), [textwrap.fill(legible(name), 40) for name in accuracies])
+    ax.set_yticks(range(len(means)), [textwrap.fill(name, 40) for name in accuracies])
     ax.set(xlabel=f"{what}, with its 95% interval", ylim=(len(means) - 0.5, -0.5))
     ax.xaxis.set_major_formatter(PercentFormatter(1))
     ax.grid(True, axis="x")

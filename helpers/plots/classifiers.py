@@ -9,7 +9,6 @@ from matplotlib.colors import LinearSegmentedColormap
 from sklearn.metrics import confusion_matrix, roc_curve
 
 from helpers.datasets import Dataset
-from helpers.fonts import legible
 from helpers.markdown import count
 from helpers.plots.charts import curves
 from helpers.plots.theme import ACCENT, OTHERS, WIDTH_INCHES, Figure, new_figure
@@ -44,7 +43,7 @@ def regions(title: str, data: Dataset, models: Mapping[Any, Any], unit: str = ""
 def confusion(title: str, data: Dataset, predicted: Mapping[str, np.ndarray]) -> Figure:
     """A panel for each model's test answers. With many classes, only the mistakes are shaded."""
     labels = np.sort(pd.Series(data.y_train).value_counts().index[:MAX_CLASSES_SHOWN])
-    names = [legible(str(data.class_names.get(label, label)))[:14] for label in labels]
+    names = [str(data.class_names.get(label, label))[:14] for label in labels]
     few = len(labels) < 8
     figure, (axes,) = new_figure(title, 1, len(predicted), 2.7 if few else 4.3, sharey=True)
     for ax, (name, answers) in zip(axes, predicted.items()):

@@ -8,8 +8,10 @@ from typing import Any
 import matplotlib.figure
 import numpy as np
 from matplotlib import rcParams
+from matplotlib.axis import Axis
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.text import Text
+from matplotlib.ticker import FuncFormatter
 from PIL import Image
 
 from helpers.fonts import families_for, legible
@@ -46,6 +48,9 @@ class Figure(matplotlib.figure.Figure):
             text.set_parse_math(False)  # a column named "cost in $ or $k" is text, not maths
             if not text.get_text().isascii():
                 text.set(text=legible(text.get_text()), family=families_for(text.get_text()))
+        for axis in self.findobj(Axis):  # names on an axis are written afresh when it is drawn
+            if isinstance(names := axis.get_major_formatter(), FuncFormatter):
+                axis.set_major_formatter(lambda *tick, names=names: legible(names(*tick)))
         canvas, buffer = FigureCanvasAgg(self), io.BytesIO()
         canvas.draw()
         picture = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")

@@ -17,6 +17,7 @@ from nbformat import NotebookNode
 
 from helpers.notebook.answers import box
 from helpers.report.outputs import page_record, settle_streams
+from helpers.workbook.tutor import WAITING
 
 UNTRIED = re.compile(r"^\s*(\w+ = )?\.\.\.$", re.M)
 SHOWN = ["text/html", "text/markdown", "text/latex", "image/svg+xml", "image/png", "image/jpeg"]
@@ -88,7 +89,7 @@ def is_left_out(cell: NotebookNode, omit: set[str], on_paper: bool) -> bool:
     tags = set(cell.metadata.get("tags", []))
     printed = "".join(output.get("text", "") for output in cell.get("outputs", []))
     untried = tags & {"step", "exercise"} and UNTRIED.search(cell.source)
-    waiting = "own" in tags and printed.startswith("This cell runs your code")
+    waiting = "own" in tags and printed.startswith(WAITING)
     return bool(tags & omit or (on_paper and (untried or waiting)))
 
 

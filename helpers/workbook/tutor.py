@@ -17,6 +17,7 @@ from helpers.workbook.values import plain, same, same_shape, show
 from helpers.workbook.verdict import Endless, Verdict, Wrong, attempt, first_line
 
 NOT_STARTED = "Not started. Replace the dots with your code, then run the cell again."
+WAITING = "This cell runs your code on the data, once it passes"
 
 
 def check_step(function: Callable) -> Verdict:
@@ -107,7 +108,7 @@ def likeliest_slip(function: Callable, shown: tuple) -> str:
 def all_pass(*functions: Callable) -> bool:
     """Are these steps done? If not, say which are left."""
     if left := [function.__name__ for function in functions if not check_step(function)]:
-        print(f"This cell runs your code on the data, once it passes: {listed(left)}.")
+        print(f"{WAITING}: {listed(left)}.")
     return not left
 
 
