@@ -168,3 +168,12 @@ def test_a_failed_download_never_replaces_stored_outputs(tmp_path):
         result.returncode == 1 and "keeps its stored outputs. Could not download" in result.stderr
     )
     assert path.read_bytes() == saved
+
+
+def test_a_kernel_has_done_the_slow_imports_and_nothing_else(tmp_path):
+    names = "import sys; print('sklearn' in sys.modules, 'helpers' in dir(), len(In))"
+    style = "import matplotlib; print(matplotlib.rcParams['axes.spines.top'])"
+    path = project(tmp_path, names, style)
+    assert run(tmp_path, "notebooks").returncode == 0
+    printed = [cell.outputs[0].text for cell in nbformat.read(path, 4).cells]
+    assert printed == ["True False 2\n", "True\n"]

@@ -7,6 +7,7 @@ from base64 import b64encode
 import nbformat
 import numpy as np
 import pytest
+from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 from pypdf import PdfReader
 from support import INPUTS, browser_page, run
@@ -125,3 +126,11 @@ def test_inline_html_keeps_what_it_encloses(tmp_path):
     cell.attachments = {"my a.png": {"image/png": png}}
     text, html = exported(tmp_path, cell)
     assert "x<sup>2</sup> is <b>bold</b>" in html and png in html and "Not shown" not in text
+
+
+def test_code_is_coloured_on_the_page_and_stays_text_in_both_reports(tmp_path):
+    code = "\nif 1 < 2: tag = '<b>&amp;</b> $x$'"
+    export({tmp_path / "07.ipynb": new_notebook(cells=[new_code_cell(code)])}, tmp_path, "", "", [])
+    block = BeautifulSoup((tmp_path / "index.html").read_text("utf-8"), "html.parser").details.pre
+    assert (block.text.strip(), block.select_one("span.k").text) == (code.strip(), "if")
+    assert code.strip() in pdf_text(tmp_path / "report.pdf")

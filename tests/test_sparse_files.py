@@ -83,6 +83,10 @@ def test_a_boastful_header_costs_no_memory(path, header):
     assert peak < 5e6
 
 
+def test_whole_numbers_beyond_64_bits_keep_their_value(path):
+    assert read(path, f"1 3\n0:{10**20} 1:{-(10**20)} 2:+7\n").data.tolist() == [1e20, -1e20, 7]
+
+
 values = st.just(0.0) | st.floats(allow_nan=False, allow_infinity=False)
 
 

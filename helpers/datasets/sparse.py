@@ -88,8 +88,9 @@ def parse_pairs(
                 "number. Write pairs such as 3:1.5."
             )
     bounds = np.cumsum([0, *(row.count(":") for row in rows)])
-    flat = np.fromstring(" ".join(rows).translate(TO_SPACES).strip(), sep=" ")
-    index, value = flat[0::2], flat[1::2]
+    text = " ".join(rows).translate(TO_SPACES).strip()
+    kind = float if any(mark in text for mark in ".eE") else np.int64  # which parses far faster
+    index, value = np.fromstring(text, kind, sep=" ").astype(float).reshape(-1, 2).T
 
     def refuse(wrong: np.ndarray, problem: str) -> None:
         if wrong.any():
@@ -101,8 +102,8 @@ def parse_pairs(
     refuse(index >= width, f"is out of range. Indices run from 0 to {width - 1}.")
     refuse(~np.isfinite(value), "has an infinite value. Fix or remove it.")
     if (np.abs(value) >= 2**53).any():
-        exact = [number(text, ".") for text in re.findall(r":([^ \t,;]+)", " ".join(rows))]
-        refuse(np.isinf(exact), "has a whole number with too many digits to hold. Round it.")
+        value = np.array([number(word, ".") for word in text.split()[1::2]])
+        refuse(np.isinf(value), "has a whole number with too many digits to hold. Round it.")
     shape = len(rows), int(index.max(initial=0)) + 1 if n_columns is None else n_columns
     X = sparse.csr_matrix((value.copy(), index.astype(np.int32), bounds), shape)
     X.sort_indices()

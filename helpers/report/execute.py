@@ -45,8 +45,9 @@ class OwnKernel(AsyncKernelManager):
 @contextmanager
 def started(folder: Path) -> Iterator[OwnKernel]:
     """A kernel that does the slow imports by itself, while an earlier notebook is still running."""
-    kernel, imports = OwnKernel(), "--IPKernelApp.exec_lines=__import__('helpers.notebook');"
-    arguments = [imports, "--HistoryManager.hist_file=:memory:"]
+    # These define no name and set no style, so a notebook runs just as it does in JupyterLab.
+    kernel, imports = OwnKernel(), "__import__('helpers.datasets'); __import__('matplotlib.figure')"
+    arguments = [f"--IPKernelApp.exec_lines={imports};", "--HistoryManager.hist_file=:memory:"]
     run_sync(kernel.start_kernel)(cwd=str(folder), extra_arguments=arguments)
     try:
         yield kernel
