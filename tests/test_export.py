@@ -131,6 +131,7 @@ def test_inline_html_keeps_what_it_encloses(tmp_path):
 def test_code_is_coloured_on_the_page_and_stays_text_in_both_reports(tmp_path):
     code = "\nif 1 < 2: tag = '<b>&amp;</b> $x$'"
     export({tmp_path / "07.ipynb": new_notebook(cells=[new_code_cell(code)])}, tmp_path, "", "", [])
-    block = BeautifulSoup((tmp_path / "index.html").read_text("utf-8"), "html.parser").details.pre
+    page = BeautifulSoup((tmp_path / "index.html").read_text("utf-8"), "html.parser")
+    block = page.select_one("details.code pre")
     assert (block.text.strip(), block.select_one("span.k").text) == (code.strip(), "if")
     assert code.strip() in pdf_text(tmp_path / "report.pdf")
