@@ -29,8 +29,9 @@ def last_report_is_whole(folder):
     ] * 2
 
 
-def test_a_failing_cell_is_named(tmp_path):
-    project(tmp_path, "x = 0", "1 / x")
+@pytest.mark.parametrize("code", ["1 / x", "class A:\n    _repr_png_ = lambda self: 1 / x\nA()"])
+def test_a_failing_cell_is_named(tmp_path, code):
+    project(tmp_path, "x = 0", code)
     result = run(tmp_path, "report")
     assert result.returncode == 1
     assert result.stderr == "Error: 01_small.ipynb, cell 2: ZeroDivisionError: division by zero\n"

@@ -50,7 +50,7 @@ class Figure(matplotlib.figure.Figure):
                 text.set(text=legible(text.get_text()), family=families_for(text.get_text()))
         for axis in self.findobj(Axis):  # names on an axis are written afresh when it is drawn
             if isinstance(names := axis.get_major_formatter(), FuncFormatter):
-                axis.set_major_formatter(lambda *tick, names=names: legible(names(*tick)))
+                axis.set_major_formatter(lambda *tick, names=names: legible(str(names(*tick))))
         canvas, buffer = FigureCanvasAgg(self), io.BytesIO()
         canvas.draw()
         picture = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")

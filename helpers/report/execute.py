@@ -104,8 +104,10 @@ def execute(path: Path, kernel: OwnKernel) -> NotebookNode:
             runner.preprocess(notebook, km=kernel)
             runner.kc.stop_channels()  # type: ignore[union-attr]
             run_sync(kernel.shutdown_kernel)()
-        except CellExecutionError as error:
-            cause = f"{error.ename}: {error.evalue}".removeprefix("InputError: ")
+        except CellExecutionError as error:  # only the output knows why a figure failed to draw
+            outputs = notebook.cells[runner.cell_number - 1].outputs
+            last = [error, *(output for output in outputs if "ename" in output)][-1]
+            cause = f"{last.ename}: {last.evalue}".removeprefix("InputError: ")
             raise InputError(f"{path.name}, cell {runner.cell_number}: {cause}") from None
         except DeadKernelError:
             raise InputError(
