@@ -78,8 +78,7 @@ def run(paths: list[Path], settings: Settings) -> Iterator[tuple[Path, NotebookN
     download = threading.Thread(target=prefetch, args=[letters], daemon=True)
     with ExitStack() as stack:
         folder = root / "notebooks" if notebooks_in(root) else root
-        kernels = (stack.enter_context(started(folder)) for _ in paths)
-        upcoming = next(kernels)
+        upcoming = stack.enter_context(started(folder))
         for name in sorted(wanted & LOADERS.keys()):
             if files_in(settings.folder(name)):
                 LOADERS[name](settings.folder(name))
@@ -89,7 +88,9 @@ def run(paths: list[Path], settings: Settings) -> Iterator[tuple[Path, NotebookN
             if "alphabets" in needs[path] and download.is_alive():
                 print("Waiting for the letters to download (562 MB).", flush=True)
                 download.join()
-            kernel, upcoming = upcoming, next(kernels, upcoming)
+            kernel = upcoming
+            if path != paths[-1]:
+                upcoming = stack.enter_context(started(folder))
             yield path, execute(path, kernel)
 
 
