@@ -7,6 +7,12 @@ function Span(span)
   return span.content
 end
 
+-- A line that is all bold, such as a solution's title, stays on the page of what follows it.
+function Para(para)
+  if #para.content ~= 1 or para.content[1].t ~= "Strong" then return nil end
+  return { pandoc.RawBlock("typst", "#block(sticky: true)["), para, pandoc.RawBlock("typst", "]") }
+end
+
 function Div(div)
   if not div.classes:includes("front") then return div.content end
   return pandoc.Blocks({ pandoc.RawBlock("typst", "#front[") }) .. div.content .. { pandoc.RawBlock("typst", "]") }
