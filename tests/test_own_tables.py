@@ -252,3 +252,9 @@ def test_a_table_of_hundreds_of_columns(tmp_path):
 def test_a_target_that_is_always_missing_is_refused(classes, tmp_path):
     with pytest.raises(InputError, match=r"0 rows|0 distinct values"):
         load(tmp_path, PETS.assign(grams=""), classes=classes)
+
+
+def test_a_decimal_comma_far_down_another_column_shows_what_the_points_mean(tmp_path):
+    rows = [f"{i % 7}\t1.{100 + i % 9}" for i in range(200)]
+    data = load(tmp_path, "\n".join(["age\tgrams", *rows, "2,5\t1.718"]))
+    assert data.table[[0, -1]].tolist() == [[0, 1100], [2.5, 1718]]

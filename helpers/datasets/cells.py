@@ -1,6 +1,7 @@
 """What the cells of a column mean: numbers, dates or words, however they are spelt."""
 
 import re
+from collections.abc import Callable
 from decimal import Decimal
 from functools import lru_cache
 from pathlib import Path
@@ -44,10 +45,12 @@ def number(cell: str, mark: str) -> float:
 class Column:
     """Each distinct cell is read once, as one of `words`, and `codes` spreads them over the rows.
 
-    `cells` is indexed by line. `marks` has the decimal marks that the table's other columns prove.
+    `cells` is indexed by line. `marks()` gives the decimal marks that its whole table proves.
     """
 
-    def __init__(self, path: Path, name: str, cells: pd.Series, marks: str = "", sep: str = ""):
+    def __init__(
+        self, path: Path, name: str, cells: pd.Series, marks: Callable = str, sep: str = ""
+    ):
         self.path, self.name, self.marks, self.separator = path, name, marks, sep
         self.lines, (codes, words) = cells.index, pd.factorize(cells)
         self.codes = codes.astype(np.min_scalar_type(len(words)))
@@ -91,9 +94,9 @@ class Column:
         """1.718 and 1,718 can be read either way, so the rest of the table must tell."""
         seen = "." if words.str.contains(r"\d\.").any() else ","
         grouped = words.str.fullmatch(r"\D*\d{3}\D*").any()  # 829 beside 1.718
-        if self.separator == "," and "," not in self.marks and (seen == "." or grouped):
+        if self.separator == "," and "," not in self.marks() and (seen == "." or grouped):
             return "."
-        mark = self.marks or ("." if seen == "." and self.separator != ";" else "")
+        mark = self.marks() or ("." if seen == "." and self.separator != ";" else "")
         return "" if grouped and mark == seen else mark
 
     def dates(self) -> pd.Series | None:

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Collection, Iterator
+from functools import cache
 from itertools import islice
 from pathlib import Path
 from statistics import median, mode
@@ -37,8 +38,7 @@ def read_table(path: Path, names: Collection[str]) -> tuple[list[Column], list[s
     frame = with_names(path, frame.set_axis(list(body)), header)
     while len(frame) > 1 and ends_in_summary(frame):
         frame, notes = frame[:-1], [*notes, f"a summary on line {frame.index[-1]}"]
-    marks = frame[:SAMPLE].map(marks_of)
-    proven = "".join({".", ","} & set(marks.loc[:, marks.ne("").mean() > 0.5].to_numpy().flat))
+    proven = cache(lambda: proven_marks(frame))  # slow, and seldom asked for
     first, *rest = (Column(path, str(name), cells, proven, sep) for name, cells in frame.items())
     totals = first.words.str.fullmatch(rf"{TOTAL}\W*").to_numpy(bool)[first.codes]
     first.refuse(totals, "marks a total, which is not a row of data. Remove it.")
@@ -156,6 +156,13 @@ def with_names(path: Path, frame: pd.DataFrame, header: list[str]) -> pd.DataFra
     if len(header) != width:
         raise InputError(f"{path}: the header has {len(header)} names, but rows have {width}.")
     return frame.set_axis(header, axis=1).loc[:, list(map(any, zip(filled, header)))]
+
+
+def proven_marks(frame: pd.DataFrame) -> str:
+    """The decimal marks that some column of numbers cannot be read without."""
+    columns = (list(map(marks_of, cells.unique())) for _, cells in frame.items())
+    found = {mark for marks in columns if 2 * marks.count("") < len(marks) for mark in marks}
+    return "".join(found & {".", ","})
 
 
 def ends_in_summary(frame: pd.DataFrame) -> bool:
