@@ -212,3 +212,10 @@ def test_images_of_the_courses_own_size(header, tmp_path):
     data = load_alphabets(tmp_path)
     np.testing.assert_allclose(data.X_train, pixels / 255, rtol=1e-6)
     assert (data.side, data.y_test.tolist()) == (28, LABELS.tolist())
+
+
+def test_images_whose_columns_are_all_unnamed_are_refused(tmp_path):
+    for name in ("train.csv", "test.csv"):
+        write(tmp_path / name, IMAGES.add_prefix("Unnamed: ").to_csv(index=False))
+    with pytest.raises(InputError, match="has 0 columns"):
+        load_alphabets(tmp_path)

@@ -46,6 +46,7 @@ class Column:
     """Each distinct cell is read once, as one of `words`, and `codes` spreads them over the rows.
 
     `cells` is indexed by line. `marks()` gives the decimal marks that its whole table proves.
+    A list of labels has no table, and so neither marks nor a separator.
     """
 
     def __init__(

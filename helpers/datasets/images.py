@@ -90,8 +90,9 @@ def as_images(path: Path, X: np.ndarray, y: np.ndarray) -> Images:
 
 def read_csv(path: Path) -> Images:
     """One image a row. The label comes first or last, unless a header names its column."""
-    table = [c for c in read_table(path, LABEL_NAMES)[0] if "unnamed" not in c.name.lower()]
-    table = table if table[0].name else table[1:]  # pandas' index
+    table, _ = read_table(path, LABEL_NAMES)
+    table = table if table[0].name else table[1:]  # pandas saves its index with no name
+    table = [column for column in table if not column.name.lower().startswith("unnamed")]
     if len(table) < 2 or math.isqrt(len(table) - 1) ** 2 != len(table) - 1:
         wanted = "It needs the pixels of a square image, such as 784, and a label."
         raise InputError(f"{path} has {len(table)} columns. {wanted}")
