@@ -12,7 +12,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 from pypdf import PdfReader
 from support import INPUTS, browser_page, run
 
-from helpers import plots
+from helpers import StumpRegressor, plots
 from helpers.datasets import Dataset
 from helpers.markdown import plain
 from helpers.report.export import export
@@ -135,3 +135,9 @@ def test_code_is_coloured_on_the_page_and_stays_text_in_both_reports(tmp_path):
     block = page.select_one("details.code pre")
     assert (block.text.strip(), block.select_one("span.k").text) == (code.strip(), "if")
     assert code.strip() in pdf_text(tmp_path / "report.pdf")
+
+
+def test_a_figures_title_gives_a_large_threshold_as_the_answer_does():
+    X, y = np.c_[[85_681_843.0, 85_681_844.0]], np.array([0.0, 1.0])
+    data = Dataset("", "", X, y, X, y, feature_names=["size"])
+    assert plots.best_stumps(data, StumpRegressor().fit(X, y)).alt.endswith("size = 85,681,843.5")

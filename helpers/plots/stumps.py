@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from helpers.algorithms.boosting import BoostedStumpsRegressor, Shapes
 from helpers.algorithms.stump import StumpRegressor
 from helpers.datasets import Dataset
+from helpers.markdown import in_full
 from helpers.plots.charts import curves
 from helpers.plots.theme import ACCENT, COLOURS, GREY, INK, Figure, new_figure
 
@@ -50,7 +51,7 @@ def best_stumps(data: Dataset, stump: StumpRegressor) -> Figure:
     """The best stump on each of the two leading features."""
     by_feature = enumerate(stump.rss_curves_)
     best = [(rss.min(), j, s[rss.argmin()]) for j, (s, rss) in by_feature if len(s)]
-    where = f"{data.name(stump.feature_)} = {stump.threshold_:.6g}"
+    where = f"{data.name(stump.feature_)} = {in_full(stump.threshold_)}"
     where = f"“{data.name(stump.feature_)}”" if stump.feature_ in data.flags else where
     leaders = {j: s for _, j, s in sorted(best)[:2]}
     return rss_beside_data(f"The lowest RSS of all is at {where}", data, stump, leaders)
