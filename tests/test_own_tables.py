@@ -39,7 +39,6 @@ def load(tmp_path, content, target="grams", **options):
     [
         "total_named",
         "total_blank_gap",
-        "commented_out_row",
         "pipe_in_text",
         "r_table_named",
         "units_row",
@@ -68,6 +67,7 @@ def test_boston_as_people_save_it(name):
     [
         ("houses_german_thousands.csv", "line 2.*price: '1.718' is not clearly"),
         ("houses_us_thousands_note.csv", "line 2.*price: '1,718' is not clearly"),
+        ("houses_commented_out_row.csv", "line 42 could be a comment"),
         ("houses_huge_int.csv", "line 42.*price.*too many digits"),
         ("boston_two_lines_a_record.txt", "line 1: 11 values"),
     ],
@@ -95,7 +95,7 @@ def test_bostons_names_on_other_values_get_their_own_thresholds():
 
 @pytest.mark.parametrize("summary", [HOUSES.sum(), HOUSES.mean().round(1)], ids=["sum", "mean"])
 def test_a_summary_with_no_label_is_refused(summary, tmp_path):
-    with pytest.raises(InputError, match=r"line 42.*total or the average"):
+    with pytest.raises(InputError, match=r"line 42.*looks like a summary"):
         load(tmp_path, pd.concat([HOUSES, summary.to_frame().T]), "price")
 
 
@@ -250,7 +250,7 @@ def test_a_table_of_hundreds_of_columns(tmp_path):
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("classes", [False, None, True])
 def test_a_target_that_is_always_missing_is_refused(classes, tmp_path):
-    with pytest.raises(InputError, match=r"0 rows|0 distinct values"):
+    with pytest.raises(InputError, match=r"column grams.*every value of the target"):
         load(tmp_path, PETS.assign(grams=""), classes=classes)
 
 
@@ -258,3 +258,59 @@ def test_a_decimal_comma_far_down_another_column_shows_what_the_points_mean(tmp_
     rows = [f"{i % 7}\t1.{100 + i % 9}" for i in range(200)]
     data = load(tmp_path, "\n".join(["age\tgrams", *rows, "2,5\t1.718"]))
     assert data.table[[0, -1]].tolist() == [[0, 1100], [2.5, 1718]]
+
+
+def titled(last_title, last_row):
+    titles = [*(f"Title {i}" for i in range(40)), last_title]
+    return pd.concat([HOUSES, last_row.to_frame().T]).set_axis(titles).to_csv(index_label="title")
+
+
+@pytest.mark.parametrize(
+    ("title", "summary"),
+    [("Max", HOUSES.max()), ("minimum", HOUSES.min()), ("Total Recall", HOUSES[:9].sum())],
+)
+def test_the_numbers_tell_a_name_from_a_summary(title, summary, tmp_path):
+    ordinary = pd.Series({"area": 100, "rooms": 3, "price": 900})
+    assert load(tmp_path, titled(title, ordinary), "price").table[40].tolist() == [100, 3, 900]
+    with pytest.raises(InputError, match=r"line 42.*looks like a summary"):
+        load(tmp_path, titled(title, summary), "price")
+
+
+def test_a_name_that_starts_like_a_comment_is_never_lost(tmp_path):
+    with pytest.raises(InputError, match="line 42 could be a comment"):
+        load(tmp_path, titled("#9 Dream", HOUSES.iloc[0]), "price")
+
+
+@pytest.mark.parametrize("comment", ["# 176,3,1718", "#176,3,1718", "#checked", "//176,3,1718"])
+def test_a_plain_comment_is_left_out_and_named(comment, tmp_path):
+    lines = HOUSES.to_csv(index=False).splitlines()
+    data = load(tmp_path, "\n".join([*lines[:5], comment, *lines[5:]]), "price")
+    assert np.array_equal(data.table, HOUSES) and "a comment on line 6" in data.about
+
+
+def test_joined_files_lose_their_second_header_and_no_row(tmp_path):
+    data = load(tmp_path, PETS[["coat", "kind"]].to_csv(index=False) * 2, "kind")
+    assert sum(len(y) for _, y in data.sets.values()) == 200
+    assert set(data.y_train) == {"cat", "dog", "rat"}
+    counts = pd.DataFrame(np.indices((2, 2, 3)).reshape(3, -1).T)  # one row reads 0,1,2
+    assert np.array_equal(load(tmp_path, counts, "2").table, counts)
+
+
+@pytest.mark.parametrize("title", ["", "Houses,,\n", "40,rows,follow\n"])
+def test_with_no_header_a_first_row_with_gaps_is_still_a_row(title, tmp_path):
+    text = title + "NA,,1500\n" + HOUSES.to_csv(index=False, header=False)
+    data = load(tmp_path, text, "3")
+    assert data.table[:, -1].tolist() == [1500, *HOUSES.price] and not data.about
+
+
+def test_two_columns_under_the_names_that_pandas_gives(tmp_path):
+    frame = HOUSES[["area", "price"]].set_axis([0, 1], axis=1)
+    assert np.array_equal(load(tmp_path, frame, "1").table, frame)
+
+
+def test_gaps_and_padding_among_dates(tmp_path):
+    born = [" 2020-01-31 ", "NA", "2020-03-01", ""] * 25
+    data = load(tmp_path, PETS.assign(born=born), features="born")
+    np.testing.assert_array_equal(data.table[:4, 1], [1, np.nan, 3, np.nan])
+    with pytest.raises(InputError, match=r"line 101, column born: '2020-02-31' is not a date"):
+        load(tmp_path, PETS.assign(born=[*born[:-1], "2020-02-31"]))

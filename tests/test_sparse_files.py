@@ -31,6 +31,11 @@ def test_reads_what_pyxclib_wrote(name):
     assert np.array_equal(read_sparse(REFERENCE / "sparse" / f"{name}.txt").toarray(), expected)
 
 
+def test_indices_are_the_32_bit_ones_that_scikit_learns_trees_need(path):
+    X = read(path, CLEAN)
+    assert X.indices.dtype == X.indptr.dtype == np.int32
+
+
 def test_writes_what_pyxclib_wrote(path):
     write_sparse(read_sparse(REFERENCE / "sparse" / "integers.txt"), path)
     assert path.read_text() == (REFERENCE / "sparse" / "integers.txt").read_text()
@@ -57,14 +62,14 @@ def test_saved_forms(path, text):
     ("text", "message"),
     [
         (CLEAN[:-6], "line 1 promises 3 rows"),
-        (CLEAN + "1:1\n", "promises 3 rows, but 4"),
+        (CLEAN + "1:1\n", "promises 3 rows .* but 4"),
         (CLEAN[:-3], "line 4: '3:'"),
         (CLEAN[4:], "line 1: the data must start"),
-        (CLEAN.replace("3:-2", "4:1"), "line 4: index 4 is out of range"),
+        (CLEAN.replace("3:-2", "4:1"), "line 4: '4' is out of range"),
         (CLEAN.replace("3:-2", "-1:1"), "line 4: '-1:1'"),
-        (CLEAN.replace("3:-2", "1:1 2:1 1:2"), "line 4: index 1 occurs twice"),
+        (CLEAN.replace("3:-2", "1:1 2:1 1:2"), "line 4: .* index that occurs twice"),
         (CLEAN.replace("-2", "nan"), "line 4: '3:nan'"),
-        (CLEAN.replace("-2", "1e999"), "line 4: index 3 has an infinite value"),
+        (CLEAN.replace("-2", "1e999"), "line 4: '3' is the index of .* infinite"),
         (CLEAN.replace("1.5", "1,5"), "line 2: '5'"),
     ],
 )
@@ -146,8 +151,8 @@ def test_course_files_in_their_own_folder(labels, expected, tmp_path):
         ({"test_y": "0\n1\n"}, "test_y.txt has 2 labels for 3 rows"),
         ({"test_y": "0\n1\n1\n0\n"}, "test_y.txt has 4 labels"),
         ({"test_y": "label\n0\n1\n"}, "test_y.txt, line 1"),
-        ({"test_y": "-1\n1\n1\n"}, "line 1: the label '-1' never occurs"),
-        ({"train_y": "0\nNaN\n1\n"}, "line 2: the label 'NaN' is missing"),
+        ({"test_y": "-1\n1\n1\n"}, "line 1: '-1' never occurs"),
+        ({"train_y": "0\nNaN\n1\n"}, "line 2: 'NaN' is missing"),
         ({"test_x": CLEAN.replace("3 4", "3 5")}, "test_x.txt has 3 rows and 5 columns"),
     ],
 )
@@ -194,9 +199,12 @@ def test_libsvm_sets_as_they_are_published(folder, sizes):
 @pytest.mark.parametrize(
     ("texts", "message"),
     [
-        (["1,0 1:0\n" * 12], "line 1: 1,0 is several labels"),
+        (["1,0 1:0\n" * 12], "line 1: '1,0' is several labels"),
+        (["# nothing\n\n"], "line 1: .* is no row"),
+        (["0 1:1\n1 1:2\n" * 4], "has 8 rows. Give it at least 10"),
+        (["0 1:1\n1:2 2:1\n" * 6], "line 2: '1:2' is a pair"),
         (["0 1:1\n1 1:2\n" * 6] * 2, "Both .* could be meant"),
-        ([f"0 1:1\n1 1:{2**53 + 1}\n" * 6], "line 2: index 1 has a whole number with too many"),
+        ([f"0 1:1\n1 1:{2**53 + 1}\n" * 6], "line 2: '1' is the index of .* too long"),
     ],
 )
 def test_doubtful_libsvm_files_are_refused(texts, message, tmp_path):

@@ -66,7 +66,7 @@ def test_a_saved_table_reads_like_a_clean_one(form, tmp_path):
         ("lstat,rm,medv\n1,2,3\n", "at least 4"),
         ("lstat,rm,medv\n" + "1,2,3\n" * 9, "must both vary"),
         ("lstat,rm,medv\n", "no rows"),
-        ("", "is empty"),
+        ("", "no rows"),
         (b"PK\x03\x04\x00\x00\x81\x8d\xff", "not a text file"),
     ],
 )
@@ -149,8 +149,8 @@ def test_saved_images_read_like_clean_ones(content, tmp_path):
         (None, "not test.csv"),
         (bare(IMAGES.drop(columns=3)), "16 columns"),
         (bare(IMAGES.drop(columns=range(1, 8))), "9 pixels a row"),
-        (bare(IMAGES.assign(label=LABELS + 1)), "line 26: the label '26' never occurs"),
-        (bare(IMAGES.assign(label=LABELS + 0.5)), "line 1: .* not a whole number"),
+        (bare(IMAGES.assign(label=LABELS + 1)), "line 26.*'26' never occurs"),
+        (bare(IMAGES.assign(label=LABELS + 0.5)), "line 1.* not a whole number"),
         (
             bare(IMAGES.assign(first=LABELS)[["first", *range(1, 16), "label"]]),
             "first column or the",
@@ -218,4 +218,13 @@ def test_images_whose_columns_are_all_unnamed_are_refused(tmp_path):
     for name in ("train.csv", "test.csv"):
         write(tmp_path / name, IMAGES.add_prefix("Unnamed: ").to_csv(index=False))
     with pytest.raises(InputError, match="has 0 columns"):
+        load_alphabets(tmp_path)
+
+
+def test_packed_files_are_measured_unpacked(tmp_path, monkeypatch):
+    monkeypatch.setattr(files, "MAX_BYTES", 5000)
+    with pytest.raises(InputError, match="over the limit"):
+        load_boston(write(tmp_path / "t.csv.gz", gzip.compress(CLEAN.encode() * 20)))
+    np.savez_compressed(tmp_path / "m", x_train=np.zeros((100, 4, 4)))
+    with pytest.raises(InputError, match="over the limit"):
         load_alphabets(tmp_path)

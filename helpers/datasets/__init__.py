@@ -2,9 +2,8 @@
 
 from helpers.datasets.alphabets import load_alphabets
 from helpers.datasets.boston import BOSTON_THRESHOLDS, load_boston
-from helpers.datasets.dataset import Dataset
+from helpers.datasets.dataset import Dataset, r_halves
 from helpers.datasets.demo import demo_alphabets, demo_virus, moons
 from helpers.datasets.own_table import load_table
-from helpers.datasets.r_random import r_halves
 from helpers.datasets.sparse import read_sparse, write_sparse
 from helpers.datasets.virus import load_virus

@@ -6,17 +6,18 @@ from string import ascii_uppercase
 from zipfile import ZipFile
 
 import numpy as np
+import pandas as pd
 
 from helpers.datasets import files as io
 from helpers.datasets.dataset import Dataset, named_sets
-from helpers.datasets.images import own_images, parse_idx
+from helpers.datasets.images import KINDS, own_images, parse_idx
+from helpers.download import download
 from helpers.errors import InputError
 from helpers.settings import Settings
 
 URL = "https://biometrics.nist.gov/cs_links/EMNIST/gzip.zip"
 SHA256 = "fb9bb67e33772a9cc0b895e4ecf36d2cf35be8b709693c3564cea2a019fcda8e"
 N_TRAIN, N_TEST = 500, 250  # of each letter
-EMNIST_CLASS_OF_A = 10
 ABOUT = (
     "Each row is a handwritten letter, 28 by 28 pixels. They are capitals, but for some "
     "lower-case j, k, x and z, which EMNIST merges with their capitals. They stand in for the "
@@ -35,34 +36,22 @@ def load_alphabets(path: str | Path | None = None) -> Dataset:
 
 
 def download_letters(folder: Path, quiet: bool = False) -> Path:
-    from helpers.download import download  # slow to import, and seldom needed
-
     return download(URL, folder / "gzip.zip", SHA256, quiet)
 
 
 def read_archive(path: Path) -> Dataset:
     """The first 750 distinct images of each letter, split at random."""
-    letters: list[dict[bytes, None]] = [{} for _ in ascii_uppercase]  # as ordered sets
-    seen = set()
-    with io.reading(path), ZipFile(path) as archive:
+    wanted = [f"emnist-{part}-test-{kind}.gz" for part in ("byclass", "bymerge") for kind in KINDS]
+    with io.opened(path) as file, ZipFile(file) as archive:
         members = {Path(name).name: name for name in archive.namelist()}
-        for part in ("byclass", "bymerge"):
-            pixels, labels = (
-                parse_idx(gzip.decompress(archive.read(members[f"emnist-{part}-test-{kind}.gz"])))
-                for kind in ("images-idx3-ubyte", "labels-idx1-ubyte")
-            )
-            for image, label in zip(pixels, labels.tolist()):
-                letter = label - EMNIST_CLASS_OF_A
-                if 0 <= letter < 26 and (key := image.tobytes()) not in seen:
-                    seen.add(key)
-                    letters[letter][key] = None
-    if min(map(len, letters)) < N_TRAIN + N_TEST:
+        arrays = [parse_idx(gzip.decompress(archive.read(members[name])), name) for name in wanted]
+    rows = pd.DataFrame({"image": [*arrays[0], *arrays[2]], "label": np.hstack(arrays[1::2])})
+    rows = rows[rows.label.between(10, 35)]  # the digits come before A, and lower case after Z
+    rows = rows[~rows.image.map(np.ndarray.tobytes).duplicated()]
+    rows = rows.groupby("label").head(N_TRAIN + N_TEST).sort_values("label", kind="stable")
+    if len(rows) < 26 * (N_TRAIN + N_TEST):
         raise InputError(f"{path} has too few letters. Delete it or fetch it again.")
-
-    joined = b"".join(b"".join(list(images)[: N_TRAIN + N_TEST]) for images in letters)
-    # EMNIST stores each image column by column.
-    images = np.frombuffer(joined, np.uint8).reshape(-1, 28, 28).transpose(0, 2, 1)
-    return letter_sets(images, N_TRAIN, "EMNIST letters (Cohen et al., 2017)", ABOUT)
+    return letter_sets(np.stack(rows.image), N_TRAIN, "EMNIST letters (Cohen et al., 2017)", ABOUT)
 
 
 def letter_sets(images: np.ndarray, n_train: int, source: str, about: str) -> Dataset:

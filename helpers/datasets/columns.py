@@ -5,8 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
-from helpers.datasets.cells import MISSING, Column
-from helpers.datasets.labels import one_spelling
+from helpers.datasets.cells import MISSING, among, as_dates, as_numbers, one_spelling
 from helpers.markdown import sig
 
 ROW_NAME = r"(?i)(unnamed: ?\d+.*|level_\d|index|row ?(names?|number)?|id|#|no\.?|\.\.\.\d+)?"
@@ -15,24 +14,23 @@ MAX_CATEGORIES = 20
 Encoded = tuple[str, dict[str, np.ndarray]]  # what was done, and the features; yes-or-no is boolean
 
 
-def encode(column: Column, train: np.ndarray, tree: bool, asked: bool, leads: bool) -> Encoded:
+def encode(cells: pd.Series, train: np.ndarray, tree: bool, asked: bool, leads: bool) -> Encoded:
     """`tree`: is it for the median tree? `leads`: is it the first column of three or more?"""
-    name, all_differ = column.name, len(column.words) > 0.95 * len(column.codes)
+    name, all_differ = cells.name, cells.nunique() > 0.95 * len(cells)
     if not asked and re.fullmatch(ROW_NAME, name) and (all_differ or not name):
         return "left out: it names the rows", {}
     if not asked and all_differ and re.fullmatch(ID_NAME, name):
         return "left out: an ID", {}
-    if (values := column.numbers()) is not None:
+    if (values := as_numbers(cells)) is not None:
         if not asked and leads and values[0] in (0, 1) and (np.diff(values) == 1).all():
             return "left out: it numbers the rows", {}
         return encode_numbers(name, values, train, tree)
-    if (dates := column.dates()) is not None:
+    if (dates := as_dates(cells)) is not None:
         years = (dates - pd.Timestamp("2000", tz="UTC")) / pd.Timedelta(days=365.2425) + 2000
         parts = {name: years.to_numpy(float), f"{name} (month)": dates.dt.month.to_numpy(float)}
         gaps = f"; {dates.isna().sum():,} missing, given the training median" * dates.hasnans
         return f"a date: became a year with its fraction, and a month{gaps}", parts
-    words = pd.Series(one_spelling(column.words).to_numpy()[column.codes])
-    return encode_text(name, words.mask(column.among(MISSING)), train, tree, asked)
+    return encode_text(name, one_spelling(cells).mask(among(cells, MISSING)), train, tree, asked)
 
 
 def encode_numbers(name: str, values: np.ndarray, train: np.ndarray, tree: bool) -> Encoded:

@@ -1,5 +1,6 @@
 """What every loader returns, and the ways to split it."""
 
+import random
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
@@ -105,3 +106,18 @@ def named_sets(X: Matrix, y: np.ndarray, parts: Any, **per_row: np.ndarray) -> d
 def shuffled(n: int) -> list[np.ndarray]:
     """A seeded 60 / 20 / 20 split of n rows."""
     return np.split(np.random.default_rng(0).permutation(n), [n * 3 // 5, n - n // 5])
+
+
+def r_halves(n: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
+    """The rows, from 0, that `set.seed(seed); sample(n, n %/% 2)` draws in R 3.6+, and the rest."""
+    scrambled = [seed := (69069 * seed + 1) % 2**32 for _ in range(51 + 624)]
+    twister, pool, drawn = random.Random(), list(range(n)), list[int]()
+    twister.setstate((3, (*scrambled[51:], 624), None))  # R's generator is Python's but for this
+    while len(drawn) < n // 2:
+        bits, index = (len(pool) - 1).bit_length(), 0
+        for _ in range(bits // 16 + 1):
+            index = ((index << 16) + twister.getrandbits(16)) % 2**bits
+        if index < len(pool):
+            pool[index], pool[-1] = pool[-1], pool[index]
+            drawn.append(pool.pop())
+    return np.array(drawn), np.sort(pool)

@@ -1,15 +1,17 @@
 """VirusShare executables, or the user's own sparse classification set."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from zipfile import ZipFile
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 from helpers.datasets import files as io
+from helpers.datasets.cells import as_classes, marks_of
 from helpers.datasets.dataset import Dataset, named_sets, shuffled, split_in_proportion
-from helpers.datasets.labels import read_labels, to_classes
 from helpers.datasets.sparse import parse_libsvm, read_sparse
 from helpers.errors import InputError
 from helpers.settings import Settings
@@ -22,6 +24,8 @@ SETS = {"train": "train", "valid": "val(id|idation)?", "test": "test"}
 COURSE_FILES = {f"{s}_{xy}.txt": rf"{p}_{xy}\.txt" for s, p in SETS.items() for xy in "xy"}
 VALID, TEST = r"(.*[-_. ])?val(id|idation)?([-_. ].*)?", r"(.*[-_. ])?test(ing)?([-_. ].*)?|.*\.t"
 EXPECTED = "dataset.zip (still zipped), train_x.txt and its set, or LIBSVM files"
+MONTHLY = re.compile(r"(?:.*/)?(\d{4}-\d\d)\.txt")
+SOURCE = "Dynamic Features of VirusShare Executables (UCI data set 413)"
 ABOUT = (
     "Each row is an executable collected by VirusShare between November 2010 and July 2014. It "
     "was run under observation, and each feature counts one kind of thing that it did. Each file "
@@ -40,19 +44,26 @@ def load_virus(path: str | Path | None = None) -> Dataset:
     libsvm = list(filter(is_libsvm, files))
     if found := io.find_set(files, COURSE_FILES):
         io.refuse_unused(libsvm, found, EXPECTED)
-        matrices = [read_sparse(file) for file in found[::2]]
-        for file, X in zip(found[::2], matrices):
-            if X.shape[1] != matrices[0].shape[1] or 0 in X.shape:
-                raise InputError(
-                    f"{file} has {X.shape[0]} rows and {X.shape[1]} columns. Every set needs some "
-                    f"rows, and the {matrices[0].shape[1]} columns of {found[0].name}."
-                )
-        labels = [read_labels(file, X.shape[0]) for file, X in zip(found[1::2], matrices)]
-        return own_sets(found, matrices, to_classes(*labels))
+        X = [read_sparse(file) for file in found[::2]]
+        for file, (n, width) in zip(found[::2], map(np.shape, X)):
+            if width != X[0].shape[1] or not n * width:
+                wanted = f"Every set needs some rows, and the columns of {found[0].name}."
+                raise InputError(f"{file} has {n} rows and {width} columns. {wanted}")
+        labels = [read_labels(file, rows.shape[0]) for file, rows in zip(found[1::2], X)]
+        return own_sets(found, X, labels)
     if libsvm:
         return read_libsvm(libsvm)
     io.refuse_unused(files, [archive := io.find(files, r"dataset\.zip")], EXPECTED)
     return read_archive(archive or PACKAGED)
+
+
+def read_labels(path: Path, n_rows: int) -> pd.Series:
+    """One label a line. Empty lines and a heading are left out."""
+    text = io.read_lines(path).str.strip(" \t\"',;").loc[lambda cells: cells != ""]
+    top, rest = text.head(-n_rows), text.tail(n_rows)
+    if len(rest) < n_rows or any(map(marks_of, top)) or top.isin(rest).any():
+        raise InputError(f"{path} has {len(text)} labels for {n_rows} rows. Give one for each row.")
+    return rest
 
 
 def is_libsvm(path: Path) -> bool:
@@ -71,18 +82,17 @@ def read_libsvm(files: list[Path]) -> Dataset:
     if not train or (valid and not test):
         raise InputError(f"{valid or test} needs a training file and a test file beside it.")
     found = [file for file in (train, valid, test) if file]
-    matrices, labels = zip(*(parse_libsvm(file, io.read_lines(file)) for file in found))
-    if not valid and matrices[0].shape[0] < MIN_ROWS:
-        raise InputError(f"{train} has {matrices[0].shape[0]} rows. Give it at least {MIN_ROWS}.")
-    for X in matrices:  # the format has no width, so the widest set decides
-        X.resize(X.shape[0], max(other.shape[1] for other in matrices))
-    return own_sets(found, list(matrices), to_classes(*labels))
+    X, labels = zip(*(parse_libsvm(io.read_lines(file)) for file in found))
+    width = max(rows.indices.max(initial=0) for rows in X) + 1  # the format states none
+    return own_sets(found, [rows[:, :width] for rows in X], labels)
 
 
-def own_sets(files: list[Path], X: list[sparse.csr_matrix], y: list[np.ndarray]) -> Dataset:
+def own_sets(files: list[Path], X: list[sparse.csr_matrix], labels: Sequence[pd.Series]) -> Dataset:
     """The sets that have no file of their own come out of the first."""
+    if len(X) < 3 and (n := X[0].shape[0]) < MIN_ROWS:
+        raise InputError(f"{files[0]} has {n} rows. Give it at least {MIN_ROWS}.")
     source = f"Your file{'s' * (len(files) > 1)} {', '.join(file.name for file in files)}"
-    if len(X) < 3:
+    if len(y := as_classes(*labels)) < 3:
         parts = shuffled(len(y[0])) if len(X) == 1 else split_in_proportion(y[0], 0.75, 0.25)
         X, y = ([*(sets[0][rows] for rows in parts), *sets[1:]] for sets in (X, y))
         source += ", split 60 / 20 / 20" if len(parts) == 3 else ", with a quarter held out"
@@ -92,18 +102,13 @@ def own_sets(files: list[Path], X: list[sparse.csr_matrix], y: list[np.ndarray])
 
 def read_archive(path: Path) -> Dataset:
     """UCI's archive holds one LIBSVM file per month, with the risk score in place of a label."""
-    matrices, scores, months = [], [], []
-    with io.reading(path), ZipFile(path) as archive:
-        members = {Path(name).name: name for name in archive.namelist()}
-        for name in sorted(filter(re.compile(r"\d{4}-\d\d\.txt").fullmatch, members)):
-            lines = archive.read(members[name]).decode().splitlines()
-            X, labels = parse_libsvm(path / name, lines, N_COLUMNS)
-            matrices.append(X)
-            scores.append(labels.cells().to_numpy(float))
-            months.append(np.full(X.shape[0], name[:7], "datetime64[M]"))
-    if (n_rows := sum(map(len, scores))) != N_ROWS:
+    with io.opened(path) as file, ZipFile(file) as archive:
+        names = {m[1]: name for name in archive.namelist() if (m := MONTHLY.fullmatch(name))}
+        texts = {month: archive.read(names[month]).decode().splitlines() for month in sorted(names)}
+    if (n_rows := sum(sizes := [len(lines) for lines in texts.values()])) != N_ROWS:
         raise InputError(f"{path} has {n_rows:,} rows, not {N_ROWS:,}. Delete it to use our copy.")
-    X, score = sparse.vstack(matrices, format="csr"), np.concatenate(scores)
-    y, source = score > HIGH_RISK, "Dynamic Features of VirusShare Executables (UCI data set 413)"
-    sets = named_sets(X, y.astype(int), shuffled(N_ROWS), months=np.hstack(months), scores=score)
-    return Dataset(source, ABOUT, about_zero=ABOUT_ZERO, **sets)
+    X, labels = zip(*(parse_libsvm(io.by_line(path / m, texts[m]), N_COLUMNS) for m in texts))
+    scores, months = np.hstack(labels).astype(float), np.array([*texts], "M8[M]").repeat(sizes)
+    X, y = sparse.vstack(X, "csr"), (scores > HIGH_RISK).astype(int)
+    sets = named_sets(X, y, shuffled(N_ROWS), months=months, scores=scores)
+    return Dataset(SOURCE, ABOUT, about_zero=ABOUT_ZERO, **sets)
