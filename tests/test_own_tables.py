@@ -300,7 +300,8 @@ def test_joined_files_lose_their_second_header_and_no_row(tmp_path):
 def test_with_no_header_a_first_row_with_gaps_is_still_a_row(title, tmp_path):
     text = title + "NA,,1500\n" + HOUSES.to_csv(index=False, header=False)
     data = load(tmp_path, text, "3")
-    assert data.table[:, -1].tolist() == [1500, *HOUSES.price] and not data.about
+    assert data.table[:, -1].tolist() == [1500, *HOUSES.price]
+    assert data.treatment["3"] == "the target, as a number"  # no title is counted as a row
 
 
 def test_two_columns_under_the_names_that_pandas_gives(tmp_path):
