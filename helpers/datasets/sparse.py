@@ -52,8 +52,9 @@ def parse_libsvm(lines: pd.Series, width: int = MAX_SIZE) -> tuple[sparse.csr_ma
     parts = bare.str.extract(r"(?s)^\s*(\S+)\s*(?:qid:\S+)?(.*)").dropna()
     refuse(lines, [parts.empty] * len(lines), "is no row. Write lines such as '1 3:2 7:1'.")
     labels, pairs = parts[0].rename(None), parts[1].rename(None)
-    refuse(labels, labels.str.contains(":"), "is a pair, but a line must start with its label.")
-    refuse(labels, labels.str.contains(",[^,]"), "is several labels. Give one.")
+    firsts = labels.drop_duplicates()
+    refuse(firsts, firsts.str.contains(":"), "is a pair, but a line must start with its label.")
+    refuse(firsts, firsts.str.contains(",[^,]"), "is several labels. Give one.")
     return parse_pairs(pairs, width), labels
 
 
