@@ -315,3 +315,9 @@ def test_gaps_and_padding_among_dates(tmp_path):
     np.testing.assert_array_equal(data.table[:4, 1], [1, np.nan, 3, np.nan])
     with pytest.raises(InputError, match=r"line 101, column born: '2020-02-31' is not a date"):
         load(tmp_path, PETS.assign(born=[*born[:-1], "2020-02-31"]))
+
+
+@pytest.mark.parametrize("target", ["#sold", "sold #", "sellers'"])
+def test_a_name_keeps_its_hashes_and_apostrophes(target, tmp_path):
+    data = load(tmp_path, HOUSES.set_axis([2019, 2020, target], axis=1), target)
+    assert (data.target_name, len(data.table)) == (target, 40)

@@ -32,7 +32,7 @@ def read_table(path: Path, names: set[str]) -> tuple[list[pd.Series], list[str]]
     try:
         sep = max(SEPARATORS, key=lambda separator: regularity(lines, separator))
         top = [list(map(str.strip, cells)) for *_, cells in islice(records(lines, sep), SAMPLE)]
-        start, header = find_header(top or [[]], names)
+        start, header = find_header(top or [[""]], names)
         rows, notes = data_rows(path, islice(records(lines, sep), start, None), top[start:], header)
         frame = pd.read_csv(StringIO("\n".join(rows)), sep=sep, skipinitialspace=True, **AS_TEXT)
     except (csv.Error, pd.errors.ParserError) as error:
@@ -99,13 +99,14 @@ def is_counting(row: list[str]) -> bool:
 
 def find_header(rows: Rows, names: set[str]) -> tuple[int, list[str]]:
     """Where the data starts, and the column names if it has them."""
+    rows = [[re.sub(r"^'(.+)'$", r"\1", cell) for cell in row] for row in rows]
     width, usual = usual_width(rows), median(map(n_numbers, rows[len(rows) // 2 :]))
     data = next((i for i, row in enumerate(rows) if 2 * n_numbers(row) > usual), 0)
     if rows[0] != ["0", "1"]:  # which pandas writes; with no header, 1, 2, ... name places
         names = names - set(map(str, range(1, width + 1)))
     claims = {} if any(map(n_numbers, rows)) else {0: (False, 0)}  # the fullest heading wins
     for i, row in enumerate(rows):
-        has_name = bool(names & {cell.lower().strip("#' ") for cell in row})
+        has_name = bool(names & {cell.lower() for cell in [*row, row[0].lstrip("# ")]})
         filled, heading = sum(map(bool, row)), (has_name or i <= data) and is_heading(row, rows)
         # A name could also be a value, such as the label Y. Among numbers, a header repeats none.
         could_be = not usual or heading or i < data or (i == data and len(set(row)) == len(row))
@@ -152,7 +153,7 @@ def named_columns(path: Path, frame: pd.DataFrame, header: list[str]) -> list[pd
         header = ["", *header] if filled[-1] else [*header, ""]  # R gives its row names no name
     if len(header) != (width := len(filled)):
         raise InputError(f"{path}: the header has {len(header)} names, but rows have {width}.")
-    header = [re.sub(r"^#+ *(?=[^# ])|^'(.+)'$", r"\1", name) for name in header]
+    header = [header[0].lstrip("# ") or header[0], *header[1:]]  # it may be written as a comment
     return [frame[j].rename(name) for j, name in enumerate(header) if name or filled[j]]
 
 
