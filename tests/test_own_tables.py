@@ -321,3 +321,9 @@ def test_gaps_and_padding_among_dates(tmp_path):
 def test_a_name_keeps_its_hashes_and_apostrophes(target, tmp_path):
     data = load(tmp_path, HOUSES.set_axis([2019, 2020, target], axis=1), target)
     assert (data.target_name, len(data.table)) == (target, 40)
+
+
+@pytest.mark.parametrize("footer", [["count", "sum", "max"], ["mean", "std", "min", "max"]])
+def test_a_footer_of_several_summaries_is_left_out(footer, tmp_path):
+    text = pd.concat([HOUSES.rename("h{}".format), HOUSES.agg(footer)]).to_csv(index_label="house")
+    assert np.array_equal(load(tmp_path, text, "price").table, HOUSES)

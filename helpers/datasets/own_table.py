@@ -12,13 +12,13 @@ from helpers.datasets.cells import MISSING, among, as_classes, as_numbers
 from helpers.datasets.columns import encode
 from helpers.datasets.dataset import Dataset, fill_gaps, named_sets, r_halves, split_in_proportion
 from helpers.datasets.files import refuse
-from helpers.datasets.tables import TOTAL, read_table
+from helpers.datasets.tables import EXTREME, TOTAL, read_table
 from helpers.errors import InputError
 from helpers.markdown import count, listed
 from helpers.settings import birthday_seed
 
 MIN_ROWS, MIN_CLASS_ROWS = 4, 10
-MAYBE_SUMMARY = re.compile(rf"(?i)\s*({TOTAL}|(min|max)(imum)?\W*$)")
+MAYBE_SUMMARY = re.compile(rf"(?i)\s*({TOTAL}|{EXTREME}$)")
 Names = str | Sequence[str] | None
 
 

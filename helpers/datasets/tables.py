@@ -19,6 +19,7 @@ SEPARATORS = "\t;|, "  # in order of trust: commas and spaces also occur inside 
 SAMPLE = 60  # the rows from which the layout is judged
 TOTAL = r"(?i:(sub|grand)?[- ]?totals?\b)"
 SUMMARY = rf"(?i)({TOTAL}|sum|summe|gesamt|average|avg|mean|median|count|std)\W*"
+EXTREME = r"(min|max)(imum)?\W*"  # which alone could be a name
 COMMENT = re.compile(r"(?i)//|#(?!n/a|\S+[!?]$)")  # but #N/A and #DIV/0! are gaps
 CLASSIC_HEADER = "crim,zn,indus,chas,nox,rm,age,dis,rad,tax,ptratio,black,lstat,medv"
 DECIMAL = r"\d*[.,]\d+"
@@ -167,4 +168,5 @@ def proven_marks(frame: pd.DataFrame) -> str:
 def ends_in_summary(frame: pd.DataFrame) -> bool:
     """Does the last row call itself a total or an average, as no row before it does?"""
     label, cells = next((c.iloc[-1], c) for _, c in frame.items() if c.iloc[-1].strip())
-    return bool(re.fullmatch(SUMMARY, label.strip())) and cells.eq(label).sum() == 1
+    in_footer = cells.tail(2).str.strip().str.fullmatch(f"{SUMMARY}|{EXTREME}").all()
+    return bool(in_footer or re.fullmatch(SUMMARY, label.strip())) and cells.eq(label).sum() == 1
