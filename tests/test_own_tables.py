@@ -327,3 +327,9 @@ def test_a_name_keeps_its_hashes_and_apostrophes(target, tmp_path):
 def test_a_footer_of_several_summaries_is_left_out(footer, tmp_path):
     text = pd.concat([HOUSES.rename("h{}".format), HOUSES.agg(footer)]).to_csv(index_label="house")
     assert np.array_equal(load(tmp_path, text, "price").table, HOUSES)
+
+
+def test_an_indented_subtotal_is_refused(tmp_path):
+    grades = ["Good", "Poor", "Fair", "  Subtotal", *["Good", "Poor"] * 18]
+    with pytest.raises(InputError, match=r"line 5, column grade: 'Subtotal' marks a total"):
+        load(tmp_path, HOUSES.set_axis(grades).to_csv(index_label="grade", quoting=2), "price")

@@ -1,4 +1,5 @@
 import tracemalloc
+from zipfile import ZipFile
 
 import numpy as np
 import pytest
@@ -212,3 +213,28 @@ def test_doubtful_libsvm_files_are_refused(texts, message, tmp_path):
         (tmp_path / name).write_text(text)
     with pytest.raises(InputError, match=message):
         load_virus(tmp_path)
+
+
+def load_archive(folder, members):
+    with ZipFile(folder / "dataset.zip", "w") as archive:
+        for name, text in members.items():
+            archive.writestr(name, text)
+    return load_virus(folder)
+
+
+def test_the_archive_is_counted_in_rows_and_not_in_lines(tmp_path, monkeypatch):
+    monkeypatch.setattr("helpers.datasets.virus.N_ROWS", 10)
+    data = load_archive(
+        tmp_path, {"2011-01.txt": "0.1 0:1\n\n" * 4, "2011-02.txt": "0.9 1:1\n" * 6}
+    )
+    for name, (_, y) in data.sets.items():
+        assert np.array_equal(data.months[name] == np.datetime64("2011-02"), y)
+
+
+@pytest.mark.parametrize(
+    ("members", "message"), [({"2011-01.txt": "high 0:1\n" * 10}, "damaged"), ({}, "has 0 rows")]
+)
+def test_a_bad_archive_names_the_cause(members, message, tmp_path, monkeypatch):
+    monkeypatch.setattr("helpers.datasets.virus.N_ROWS", 10)
+    with pytest.raises(InputError, match=message):
+        load_archive(tmp_path, members)

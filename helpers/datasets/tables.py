@@ -11,7 +11,7 @@ from statistics import median, mode
 
 import pandas as pd
 
-from helpers.datasets.cells import NO_NUMBER, marks_of
+from helpers.datasets.cells import NO_NUMBER, each, marks_of
 from helpers.datasets.files import by_line, opened, read_lines, refuse
 from helpers.errors import InputError
 
@@ -45,7 +45,8 @@ def read_table(path: Path, names: set[str]) -> tuple[list[pd.Series], list[str]]
     table, proven = named_columns(path, frame, header), cache(lambda: proven_marks(frame))
     for cells in table:  # for `likely_mark`; the proof is slow, and seldom asked for
         cells.attrs = {"separator": sep, "proven_marks": proven}
-    refuse(table[0], table[0].str.fullmatch(rf"{TOTAL}\W*"), "marks a total. Remove the row.")
+    totals = each(table[0], re.compile(rf"{TOTAL}\W*").fullmatch, bool)
+    refuse(table[0], totals, "marks a total. Remove the row.")
     return table, notes
 
 

@@ -102,13 +102,18 @@ def own_sets(files: list[Path], X: list[sparse.csr_matrix], labels: Sequence[pd.
 
 def read_archive(path: Path) -> Dataset:
     """UCI's archive holds one LIBSVM file per month, with the risk score in place of a label."""
+    matrices, scores, months = [], [], []
     with io.opened(path) as file, ZipFile(file) as archive:
         names = {m[1]: name for name in archive.namelist() if (m := MONTHLY.fullmatch(name))}
-        texts = {month: archive.read(names[month]).decode().splitlines() for month in sorted(names)}
-    if (n_rows := sum(sizes := [len(lines) for lines in texts.values()])) != N_ROWS:
+        for month, name in sorted(names.items()):
+            lines = io.by_line(path / name, archive.read(name).decode().splitlines())
+            X, labels = parse_libsvm(lines, N_COLUMNS)
+            matrices.append(X)
+            scores.append(labels.to_numpy(float))
+            months.append(np.full(len(labels), month, "datetime64[M]"))
+    if (n_rows := sum(map(len, scores))) != N_ROWS:
         raise InputError(f"{path} has {n_rows:,} rows, not {N_ROWS:,}. Delete it to use our copy.")
-    X, labels = zip(*(parse_libsvm(io.by_line(path / m, texts[m]), N_COLUMNS) for m in texts))
-    scores, months = np.hstack(labels).astype(float), np.array([*texts], "M8[M]").repeat(sizes)
-    X, y = sparse.vstack(X, "csr"), (scores > HIGH_RISK).astype(int)
-    sets = named_sets(X, y, shuffled(N_ROWS), months=months, scores=scores)
+    X, score = sparse.vstack(matrices, format="csr"), np.concatenate(scores)
+    y = (score > HIGH_RISK).astype(int)
+    sets = named_sets(X, y, shuffled(N_ROWS), months=np.hstack(months), scores=score)
     return Dataset(SOURCE, ABOUT, about_zero=ABOUT_ZERO, **sets)
