@@ -63,14 +63,17 @@ def test_saved_forms(path, text):
     ("text", "message"),
     [
         (CLEAN[:-6], "line 1 promises 3 rows"),
-        (CLEAN + "1:1\n", "promises 3 rows .* but 4"),
+        (CLEAN + "1:1\n", "promises 3 rows of 4 columns, but 4"),
         (CLEAN[:-3], "line 4: '3:'"),
         (CLEAN[4:], "line 1: the data must start"),
         (CLEAN.replace("3:-2", "4:1"), "line 4: '4' is out of range"),
         (CLEAN.replace("3:-2", "-1:1"), "line 4: '-1:1'"),
-        (CLEAN.replace("3:-2", "1:1 2:1 1:2"), "line 4: .* index that occurs twice"),
+        (
+            CLEAN.replace("3:-2", "1:1 2:1 1:2"),
+            "line 4: '1:1 2:1 1:2' has an index that occurs twice",
+        ),
         (CLEAN.replace("-2", "nan"), "line 4: '3:nan'"),
-        (CLEAN.replace("-2", "1e999"), "line 4: '3' is the index of .* infinite"),
+        (CLEAN.replace("-2", "1e999"), "line 4: '3' is the index of a value that is infinite"),
         (CLEAN.replace("1.5", "1,5"), "line 2: '5'"),
     ],
 )

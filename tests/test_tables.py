@@ -149,8 +149,8 @@ def test_saved_images_read_like_clean_ones(content, tmp_path):
         (None, "not test.csv"),
         (bare(IMAGES.drop(columns=3)), "16 columns"),
         (bare(IMAGES.drop(columns=range(1, 8))), "9 pixels a row"),
-        (bare(IMAGES.assign(label=LABELS + 1)), "line 26.*'26' never occurs"),
-        (bare(IMAGES.assign(label=LABELS + 0.5)), "line 1.* not a whole number"),
+        (bare(IMAGES.assign(label=LABELS + 1)), "line 26, column 17: '26' never occurs"),
+        (bare(IMAGES.assign(label=LABELS + 0.5)), "line 1, column 17: '0.5' is not a whole number"),
         (
             bare(IMAGES.assign(first=LABELS)[["first", *range(1, 16), "label"]]),
             "first column or the",

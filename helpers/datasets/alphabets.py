@@ -11,7 +11,6 @@ import pandas as pd
 from helpers.datasets import files as io
 from helpers.datasets.dataset import Dataset, named_sets
 from helpers.datasets.images import KINDS, own_images, parse_idx
-from helpers.download import download
 from helpers.errors import InputError
 from helpers.settings import Settings
 
@@ -36,6 +35,8 @@ def load_alphabets(path: str | Path | None = None) -> Dataset:
 
 
 def download_letters(folder: Path, quiet: bool = False) -> Path:
+    from helpers.download import download  # slow to import, and seldom needed
+
     return download(URL, folder / "gzip.zip", SHA256, quiet)
 
 

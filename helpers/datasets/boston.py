@@ -45,8 +45,11 @@ def load_boston(
     if data.table is None:
         raise InputError(f"{file}: {target} holds words. Notebooks 03 to 06 take those.")
     if is_medv and [name.lower() for name in data.feature_names] == ["lstat", "rm"]:
-        covered = (data.X_train >= [1.7, 3.5]) & (data.X_train <= [38, 8.8])  # to within a step
-        grids = BOSTON_THRESHOLDS if covered.all() else None
+        fits = all(
+            grid[0] - 0.1 <= column.min() and column.max() <= grid[-1] + 0.1
+            for grid, column in zip(BOSTON_THRESHOLDS, data.X_train.T)
+        )
+        grids = BOSTON_THRESHOLDS if fits else None
         data = replace(data, feature_names=["lstat", "rm"], target_name="medv", thresholds=grids)
     if file == PACKAGED:
         unit = "thousand dollars" if is_medv else ""

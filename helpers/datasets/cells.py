@@ -13,6 +13,7 @@ from helpers.datasets.files import refuse
 from helpers.errors import InputError
 
 MAX_CLASSES = 1000
+AROUND_LABELS = " \t\"',;"
 MISSING = {"", "na", "n/a", "#n/a", "nan", "<na>", "nat", "null", "?"}
 MISSING |= {"#div/0!", "#value!", "#ref!", "#num!", "#name?"}  # a spreadsheet's failed formulas
 NO_NUMBER = MISSING | {"none", "-", "--", *"–—.$€£¥%"}  # among words, these may be words
@@ -101,14 +102,15 @@ def as_dates(cells: pd.Series) -> pd.Series | None:
     given = cells[~among(cells, NO_NUMBER)]
     if given.empty or not re.fullmatch(DATE, given.iloc[0].strip()):
         return None
-    words = given.drop_duplicates().str.strip()
+    distinct = given.drop_duplicates()
+    words = distinct.str.strip()
     first, second = words.str.extract(YEAR_LAST).to_numpy(float).T
     if (day_first := (first > 12).any()) == (second > 12).any():
         refuse(words, np.abs(first - second) > 0, WHICH_FIRST)
     words = words.str.replace(YEAR_LAST, r"\2/\1/" if day_first else r"\1/\2/", regex=True)
     dates = pd.to_datetime(words, format="mixed", errors="coerce", utc=True)
-    dates = cells.map(dates.set_axis(given.unique()))
-    if (bad := dates.isna() & cells.isin(given)).mean() > 0.1:
+    dates = cells.map(dates.set_axis(distinct.to_numpy()))
+    if (bad := dates.isna() & cells.isin(distinct)).mean() > 0.1:
         return None
     refuse(cells, bad, "is not a date. Correct it, or leave the cell empty.")
     return dates
@@ -127,7 +129,7 @@ def one_spelling(cells: pd.Series) -> pd.Series:
 
 def as_classes(*sets: pd.Series) -> list[np.ndarray]:
     """Integers if the labels are numbers, else strings. The first set must have every class."""
-    text, n = pd.concat(sets).map(lambda label: str(label).strip(" \t\"',;")), len(sets[0])
+    text, n = pd.concat(sets).map(lambda label: str(label).strip(AROUND_LABELS)), len(sets[0])
     refuse(text, among(text, MISSING), "is missing, but a row needs a label. Fix or remove it.")
     y = pd.to_numeric(each(text, lambda word: word.replace(",", ".")), "coerce").astype(float)
     if numeric := np.isfinite(y[:n]).mean() > 0.9:

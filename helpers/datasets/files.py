@@ -5,7 +5,7 @@ import re
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from io import StringIO
+from io import BytesIO, StringIO
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile
@@ -16,7 +16,7 @@ from bs4 import UnicodeDammit
 
 from helpers.errors import InputError
 
-MAX_BYTES, TOO_LARGE = 2**30, "is over the limit of 1 GB. Use a sample of its rows."
+MAX_BYTES = 2**30
 ENCODINGS = ["utf-8", "windows-1252"]  # in this order, unless a byte-order mark says otherwise
 NOT_DATA = re.compile(r"\.|~\$|__MACOSX|readme|licen[cs]e|thumbs\.db|desktop\.ini|tmp\w{8}$", re.I)
 
@@ -26,16 +26,23 @@ def opened(path: Path) -> Iterator[Any]:
     """The file, unzipped if it is .gz. An error in a library that reads it names the file."""
     if not path.is_file():
         raise InputError(f"{path}: there is no such file.")
+    check_size(path, path.stat().st_size)
     try:
-        with (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rb") as file:
-            if file.seek(MAX_BYTES) and file.read(1):
-                raise InputError(f"{path} {TOO_LARGE}")
-            file.seek(0)
-            yield file
+        with path.open("rb") as file:
+            if path.suffix.lower() == ".gz":
+                check_size(path, len(content := gzip.GzipFile(fileobj=file).read(MAX_BYTES + 1)))
+                yield BytesIO(content)
+            else:
+                yield file
     except InputError:
         raise
     except (BadZipFile, zlib.error, EOFError, OSError, LookupError, ValueError) as error:
         raise InputError(f"{path} is damaged ({error}). Save or fetch it again.") from None
+
+
+def check_size(path: Path, size: int) -> None:
+    if size > MAX_BYTES:
+        raise InputError(f"{path} is over the limit of 1 GB. Use a sample of its rows.")
 
 
 def read_lines(path: Path) -> pd.Series:

@@ -34,7 +34,8 @@ def own_images(files: list[Path]) -> Dataset | None:
         X, labels = zip(*map(as_images, [found[0], found[-1]], arrays[::2], arrays[1::2]))
     if (n := X[1].shape[1]) != X[0].shape[1]:
         raise InputError(f"{found[-1]} has {n} pixels a row, but training has {X[0].shape[1]}.")
-    y, scale = as_classes(*labels), next(top for top in (1, 16, 255) if max(map(np.max, X)) <= top)
+    y, brightest = as_classes(*labels), max(map(np.max, X))
+    scale = next(full for full in (1, 16, 255) if brightest <= full)
     # A file that is already in [0, 1] stays as it is, whatever the other one holds.
     X = tuple(pixels / scale if pixels.max() > 1 else pixels for pixels in X)
     letters = (classes := np.unique(y[0]).tolist()) in (list(range(26)), list(range(1, 27)))
@@ -57,8 +58,7 @@ def read_arrays(path: Path) -> list[np.ndarray]:
     with io.opened(path) as file:
         if path.suffix.lower() != ".npz":
             return [parse_idx(file.read(), path.name)]
-        if sum(member.file_size for member in ZipFile(file).infolist()) > io.MAX_BYTES:
-            raise InputError(f"{path} {io.TOO_LARGE}")
+        io.check_size(path, sum(member.file_size for member in ZipFile(file).infolist()))
         stored = np.lib.npyio.NpzFile(file)
         arrays = {key.lower(): stored[key] for key in stored if key.lower() in NPZ_KEYS}
     if absent := [key for key in NPZ_KEYS if key not in arrays]:

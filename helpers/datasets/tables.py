@@ -85,7 +85,8 @@ def regularity(lines: list[str], separator: str) -> int:
 
 def is_heading(row: list[str], top: Rows) -> bool:
     """Has it words, and no number, where the rows further down have numbers?"""
-    below = [other[::-1] for other in top[len(top) // 2 :] if len(other) == usual_width(top)][-5:]
+    width = usual_width(top)
+    below = [other[::-1] for other in top[len(top) // 2 :] if len(other) == width][-5:]
     cells = [cell for cell, *rest in zip(row[::-1], *below) if 2 * n_numbers(rest) > len(rest)]
     words = [cell for cell in cells if cell.strip().lower() not in NO_NUMBER]
     return 3 * len(words) > len(cells) and not n_numbers(words)

@@ -10,7 +10,7 @@ import pandas as pd
 from scipy import sparse
 
 from helpers.datasets import files as io
-from helpers.datasets.cells import as_classes, marks_of
+from helpers.datasets.cells import AROUND_LABELS, as_classes, marks_of
 from helpers.datasets.dataset import Dataset, named_sets, shuffled, split_in_proportion
 from helpers.datasets.sparse import parse_libsvm, read_sparse
 from helpers.errors import InputError
@@ -59,7 +59,7 @@ def load_virus(path: str | Path | None = None) -> Dataset:
 
 def read_labels(path: Path, n_rows: int) -> pd.Series:
     """One label a line. Empty lines and a heading are left out."""
-    text = io.read_lines(path).str.strip(" \t\"',;").loc[lambda cells: cells != ""]
+    text = io.read_lines(path).str.strip(AROUND_LABELS).loc[lambda cells: cells != ""]
     top, rest = text.head(-n_rows), text.tail(n_rows)
     if len(rest) < n_rows or any(map(marks_of, top)) or top.isin(rest).any():
         raise InputError(f"{path} has {len(text)} labels for {n_rows} rows. Give one for each row.")
